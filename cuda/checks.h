@@ -1,0 +1,128 @@
+// The four checks, as their standards state them. Each rejects a malformed row, or poses the one
+// problem that the rest of this folder solves.
+#pragma once
+
+#include "cuda/point.h"
+#include "cuda/rows.h"
+#include "cuda/scalar.h"
+#include "cuda/sha256.h"
+
+namespace k1b {
+
+// What is asked of the point R.
+enum class Goal : uint32_t {
+  kXModN,     // x(R) mod n = target
+  kXAndEven,  // x(R) = target, and y(R) is even
+  kXAndOdd,   // x(R) = target, and y(R) is odd
+  kOutput,    // Nothing: R is the result.
+};
+
+// Let P be the point with this x and this parity of y, and R = (a*P + b*G) / divisor. The row is
+// valid if P exists, R is not infinity, and R meets the goal.
+struct Problem {
+  Field x;
+  bool odd;
+  Scalar a, b, divisor;
+  Goal goal;
+  Field target;
+};
+
+// Whether a check's problems have a divisor other than 1.
+K1B_INLINE constexpr bool divides(Check check) {
+  return check == Check::kEcdsa || check == Check::kRecover;
+}
+
+K1B_INLINE bool below_p(const U256& a) { return a < field_prime(); }
+K1B_INLINE bool below_n(const U256& a) { return a < group_order(); }
+
+// Whether r + n is below p, so that two values of x reduce to r.
+K1B_INLINE bool has_second_x(const U256& r) {
+  constexpr U256 kPMinusN = from_hex("14551231950b75fc4402da1722fc9baee");
+  return r < kPMinusN;
+}
+
+K1B_INLINE bool is_signature(const U256& r, const U256& s, const Rules& rules) {
+  if (r.is_zero()) return false;
+  if (s.is_zero()) return false;
+  if (!below_n(r)) return false;
+  if (!below_n(s)) return false;
+  if (rules.reject_high_s && is_high({s})) return false;
+  return true;
+}
+
+// Reads a key in SEC 1 form, or X9.62's hybrid form, as an x and the parity of y.
+K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
+  const bool compressed = row.key_size == 33;
+  if (!compressed && row.key_size != 65) return false;
+  x = field(row.x.value());
+  if (!below_p(x.bits)) return false;
+  odd = (row.prefix & 1) != 0;
+  if (compressed) {
+    if (row.prefix != 2 && row.prefix != 3) return false;
+    return true;
+  }
+  const bool hybrid = row.prefix == 6 || row.prefix == 7;
+  if (!hybrid && row.prefix != 4) return false;
+  const U256 y = reinterpret_cast<const Bytes32*>(tail(row))->value();
+  if (!below_p(y)) return false;
+  if (hybrid && y.is_odd() != odd) return false;
+  if (square(field(y)) != y_squared(x)) return false;
+  odd = y.is_odd();
+  return true;
+}
+
+// SEC 1, 4.1.4: R = (r*Q + z*G) / s, and x(R) mod n = r.
+K1B_INLINE bool pose(const EcdsaRow& row, const Rules& rules, Problem& problem) {
+  const U256 r = row.r.value();
+  const U256 s = row.s.value();
+  Field x = {};
+  bool odd = false;
+  if (!is_signature(r, s, rules)) return false;
+  if (!read_key(row, x, odd)) return false;
+  const Scalar z = Scalar::reduce(row.digest.value());
+  problem = {x, odd, {r}, z, {s}, Goal::kXModN, field(r)};
+  return true;
+}
+
+// SEC 1, 4.1.6: the key is (s*P - z*G) / r, where the recovery id picks P by x = r or r + n.
+K1B_INLINE bool pose(const RecoverRow& row, const Rules& rules, Problem& problem) {
+  const U256 r = row.r.value();
+  const U256 s = row.s.value();
+  const bool second_x = (row.recovery_id & 2) != 0;
+  if (row.recovery_id > 3) return false;
+  if (!is_signature(r, s, rules)) return false;
+  if (second_x && !has_second_x(r)) return false;
+  const Field x = second_x ? field(r) + field(group_order()) : field(r);
+  const Scalar z = Scalar::reduce(row.digest.value());
+  problem = {x, (row.recovery_id & 1) != 0, {s}, -z, {r}, Goal::kOutput, {}};
+  return true;
+}
+
+// BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even.
+K1B_INLINE bool pose(const SchnorrRow& row, const Rules& rules, Problem& problem) {
+  const U256 key = row.key.value();
+  const U256 r = row.r.value();
+  const U256 s = row.s.value();
+  if (!below_p(key)) return false;
+  if (!below_p(r)) return false;
+  if (!below_n(s)) return false;
+  const Scalar e = Scalar::reduce(challenge_hash(r, key, tail(row), rules.message_size));
+  problem = {field(key), false, -e, {s}, {{1}}, Goal::kXAndEven, field(r)};
+  return true;
+}
+
+// BIP-341: P + t*G has the output key's x and parity.
+K1B_INLINE bool pose(const TweakRow& row, const Rules& /*rules*/, Problem& problem) {
+  const U256 key = row.internal_key.value();
+  const U256 tweak = row.tweak.value();
+  const U256 output = row.output_key.value();
+  if (!below_p(key)) return false;
+  if (!below_n(tweak)) return false;
+  if (!below_p(output)) return false;
+  if (row.parity > 1) return false;
+  const Goal goal = row.parity == 1 ? Goal::kXAndOdd : Goal::kXAndEven;
+  problem = {field(key), false, {{1}}, {tweak}, {{1}}, goal, field(output)};
+  return true;
+}
+
+}  // namespace k1b

@@ -1,0 +1,92 @@
+// The last step of every field operation: adding or subtracting a correction of at most 96 bits.
+//
+// Such a correction almost never carries past the third word. `Exact` follows the carry all the
+// same. `Hasty` stops there and counts what it lost, and `exactly` repeats a whole computation if
+// that count is not zero. Those are the only places where the two kinds of arithmetic differ.
+#pragma once
+
+#include "cuda/uint.h"
+
+namespace k1b {
+
+// 2^256 = 2^32 + kFold (mod p).
+constexpr uint32_t kFold = 977;
+
+struct Exact {
+  static constexpr bool kExact = true;
+
+  // r += small (mod p). After a carry r is below 2^96, so folding it in cannot carry again.
+  static K1B_INLINE void add_small(U256& r, const Uint<3>& small) {
+    const uint32_t carry = add_to(r, small.slice<0, 8>());
+    const uint32_t wrapped[4] = {carry * kFold, carry, 0, 0};
+    [[maybe_unused]] const uint32_t again = add_words<4>(r.word, wrapped);
+    K1B_BOUND(again == 0);
+  }
+
+  // r -= small (mod p). After a borrow r is within 2^96 of 2^256, and cannot borrow again.
+  static K1B_INLINE void subtract_small(U256& r, const Uint<3>& small) {
+    const uint32_t borrow = subtract_from(r, small.slice<0, 8>());
+    const uint32_t wrapped[4] = {borrow & kFold, borrow & 1, 0, 0};
+    [[maybe_unused]] const uint32_t again = subtract_words<4>(r.word, wrapped);
+    K1B_BOUND(again == 0);
+  }
+};
+
+// Two counts, so that a carry never cancels a borrow. No computation has 2^32 steps to wrap them.
+struct Losses {
+  uint32_t carries = 0;
+  uint32_t borrows = 0;
+
+  K1B_INLINE bool any() const { return (carries | borrows) != 0; }
+};
+
+// Each chain takes a count as its fourth word, so a lost carry lands there in one instruction.
+struct Hasty {
+  static constexpr bool kExact = false;
+  Losses* losses;
+
+  K1B_INLINE explicit Hasty(Losses* counts) : losses(counts) {}
+  Hasty(const Hasty&) = default;
+  // The values of one computation share their counts, so assignment has nothing to do. Saying so
+  // lets the compiler keep the counts in registers.
+  K1B_INLINE Hasty& operator=(const Hasty& /*same*/) { return *this; }
+
+  K1B_INLINE void add_small(U256& r, const Uint<3>& small) const {
+    Uint<4> low = {r.word[0], r.word[1], r.word[2], losses->carries};
+    add_to(low, small.slice<0, 4>());
+    losses->carries = put_back(low, r);
+  }
+
+  K1B_INLINE void subtract_small(U256& r, const Uint<3>& small) const {
+    Uint<4> low = {r.word[0], r.word[1], r.word[2], losses->borrows};
+    subtract_from(low, small.slice<0, 4>());
+    losses->borrows = put_back(low, r);
+  }
+
+ private:
+  static K1B_INLINE uint32_t put_back(const Uint<4>& low, U256& r) {
+    K1B_UNROLL
+    for (int i = 0; i < 3; ++i) r.word[i] = low.word[i];
+    return low.word[3];
+  }
+};
+
+// Runs compute(Hasty), and then compute(Exact) if that lost a carry. Returns whether it had to.
+// The second run must overwrite all that the first one wrote, and read none of it.
+template <class Compute>
+K1B_INLINE bool exactly(Compute compute) {
+  Losses losses;
+  compute(Hasty{&losses});
+  if (!losses.any()) return false;
+  compute(Exact{});
+  return true;
+}
+
+// Hasty code is inlined, so its loops are long and gain from running in step. Exact code is the
+// work of single threads, which must not wait for their block.
+template <class Mode>
+K1B_INLINE void pace() {
+  if constexpr (!Mode::kExact) keep_in_step();
+}
+
+}  // namespace k1b

@@ -1,0 +1,68 @@
+// Keccak-256 of a public key, for Ethereum addresses. The permutation is that of FIPS 202.
+#pragma once
+
+#include "cuda/uint.h"
+
+namespace k1b {
+
+K1B_INLINE uint64_t rotate_left(uint64_t lane, int bits) {
+  return lane << bits | lane >> ((64 - bits) % 64);
+}
+
+// Keccak-f[1600]. Lane (x, y) is a[x + 5*y].
+K1B_INLINE void keccak_permute(uint64_t (&a)[25]) {
+  static constexpr uint64_t kIota[24] = {
+      0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+      0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+      0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+      0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+      0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+      0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
+  constexpr int kRho[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                            25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
+  K1B_NO_UNROLL
+  for (const uint64_t iota : kIota) {
+    uint64_t column[5];
+    K1B_UNROLL
+    for (int x = 0; x < 5; ++x) column[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
+    uint64_t b[5][5];  // [y][x], after theta, rho and pi.
+    K1B_UNROLL
+    for (int i = 0; i < 25; ++i) {
+      const int x = i % 5;
+      const int y = i / 5;
+      const uint64_t theta = column[(x + 4) % 5] ^ rotate_left(column[(x + 1) % 5], 1);
+      b[(2 * x + 3 * y) % 5][y] = rotate_left(a[i] ^ theta, kRho[i]);
+    }
+    K1B_UNROLL
+    for (int i = 0; i < 25; ++i) {
+      const uint64_t* row = b[i / 5];
+      a[i] = row[i % 5] ^ (~row[(i + 1) % 5] & row[(i + 2) % 5]);
+    }
+    a[0] ^= iota;
+  }
+}
+
+// 20 bytes as they lie in memory.
+struct Address {
+  uint32_t raw[5];
+};
+
+// The last 20 bytes of Keccak-256(x || y).
+K1B_INLINE Address ethereum_address(const Bytes32& x, const Bytes32& y) {
+  uint64_t state[25] = {};
+  K1B_UNROLL
+  for (int i = 0; i < 8; ++i) {
+    state[i / 2] |= uint64_t{x.raw[i]} << (i % 2 * 32);
+    state[4 + i / 2] |= uint64_t{y.raw[i]} << (i % 2 * 32);
+  }
+  state[8] = 0x01;  // Keccak's own padding, not SHA-3's, to a block of 136 bytes.
+  state[16] = uint64_t{1} << 63;
+  keccak_permute(state);
+  Address address;
+  K1B_UNROLL
+  for (int i = 3; i < 8; ++i)
+    address.raw[i - 3] = static_cast<uint32_t>(state[i / 2] >> (i % 2 * 32));
+  return address;
+}
+
+}  // namespace k1b

@@ -1,0 +1,25 @@
+// One kernel for each step.
+#include <utility>
+
+#include "cuda/steps.h"
+
+namespace k1b {
+
+template <Step S>
+__global__ __launch_bounds__(kMaxBlock, 1) void kernel(const __grid_constant__ Batch batch,
+                                                       uint32_t threads) {
+  const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < threads) run_step<S>(batch, index, blockIdx.y);
+}
+
+template <uint32_t... S>
+const void* kernel_of(Step step, std::integer_sequence<uint32_t, S...>) {
+  const void* const kernels[] = {reinterpret_cast<const void*>(kernel<Step{S}>)...};
+  return kernels[static_cast<uint32_t>(step)];
+}
+
+const void* kernel_of(Step step) {
+  return kernel_of(step, std::make_integer_sequence<uint32_t, kStepCount>{});
+}
+
+}  // namespace k1b

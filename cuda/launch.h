@@ -1,0 +1,55 @@
+// What the host tells a kernel.
+#pragma once
+
+#include "cuda/job.h"
+
+namespace k1b {
+
+// One kernel each. steps.h says what they do, and lib/plan.cpp in which order they run.
+enum class Step : uint32_t {
+  kFillFirstEntries,
+  kFillOtherEntries,
+  kPose,
+  kInvertDivisors,
+  kMultiply,
+  kAddTweak,
+  kSpreadPrepare,
+  kSpreadMultiply,
+  kSpreadConclude,
+  kInvertDenominators,
+  kJudge,
+};
+constexpr uint32_t kStepCount = static_cast<uint32_t>(Step::kJudge) + 1;
+
+// The threads that share a row in the two steps that have several. The slowest come first, so that
+// the GPU gives each of their blocks a multiprocessor of its own.
+enum PrepareRole : uint32_t { kTableRole, kScalarRole, kPrepareRoles };
+enum MultiplyRole : uint32_t { kHighRole, kLowRole, kRootRole, kGeneratorRole, kMultiplyRoles };
+
+// The largest block. It bounds each kernel at 128 registers.
+constexpr uint32_t kMaxBlock = 512;
+
+// A chunk of rows. All pointers are into device memory.
+struct Batch {
+  Rules rules;
+  uint32_t count;
+  uint32_t row_size;
+  uint32_t group;  // How many rows share an inversion.
+  const uint8_t* rows;
+  uint8_t* results;
+  Job* jobs;
+  GeneratorTable generator;
+};
+
+// Runs a step for each index below `threads` in each role. Its threads exchange no data.
+struct Launch {
+  Step step;
+  uint32_t threads;
+  uint32_t roles;
+  uint32_t block;
+};
+
+// The kernel of a step, for cudaLaunchKernel. Its arguments are (Batch, uint32_t threads).
+const void* kernel_of(Step step);
+
+}  // namespace k1b

@@ -1,0 +1,118 @@
+// Points on y^2 = x^3 + b. No formula uses b, so they serve secp256k1 (b = 7) and every curve
+// isomorphic to it. F is Field or HastyField.
+#pragma once
+
+#include "cuda/field.h"
+
+namespace k1b {
+
+// Never the point at infinity.
+template <class F = Field>
+struct Affine {
+  F x, y;
+
+  template <class Mode>
+  K1B_INLINE Affine<Residue<Mode>> in(const Mode& mode) const {
+    return {x.in(mode), y.in(mode)};
+  }
+};
+
+// (x/z^2, y/z^3), or the point at infinity if z is 0.
+template <class F = Field>
+struct Jacobian {
+  F x, y, z;
+
+  static K1B_INLINE Jacobian from(const Affine<F>& p) {
+    return {p.x, p.y, field(1).in(p.x.mode())};
+  }
+
+  template <class Mode>
+  K1B_INLINE Jacobian<Residue<Mode>> in(const Mode& mode) const {
+    return {x.in(mode), y.in(mode), z.in(mode)};
+  }
+};
+
+K1B_INLINE constexpr Affine<> generator() {
+  return {field(from_hex("79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798")),
+          field(from_hex("483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8"))};
+}
+
+K1B_INLINE bool is_infinity(const Jacobian<>& p) { return is_zero(p.z); }
+
+// x^3 + 7: the y^2 of secp256k1's points with this x, if there are any.
+K1B_INLINE Field y_squared(const Field& x) { return square(x) * x + field(7); }
+
+// (x*s^2, y*s^3): the coordinates that p has once its z is multiplied by s.
+template <class F>
+K1B_INLINE Affine<F> rescale(const Affine<F>& p, const F& s) {
+  const F ss = square(s);
+  return {p.x * ss, p.y * (ss * s)};
+}
+
+// Needs p not to be infinity.
+K1B_INLINE Affine<> to_affine(const Jacobian<>& p) {
+  K1B_BOUND(!is_infinity(p));
+  return rescale(Affine<>{p.x, p.y}, inverse(p.z));
+}
+
+// 2p, for any p, in 3M + 4S. This is the usual result with z halved, which saves its small factors.
+template <class F>
+K1B_INLINE Jacobian<F> twice(const Jacobian<F>& p) {
+  const F xx = square(p.x);
+  const F yy = square(p.y);
+  const F slope = xx + half(xx);
+  const F xyy = p.x * yy;
+  const F x = square(slope) - xyy - xyy;
+  return {x, product_minus_square(slope, xyy - x, yy), p.y * p.z};
+}
+
+// The sum of two points given by one of them, p, and the differences (dx, dy) from it to the other
+// at p's z. Needs dx != 0.
+template <class F>
+K1B_INLINE Jacobian<F> add_along_chord(const Jacobian<F>& p, const F& dx, const F& dy) {
+  const F dx2 = square(dx);
+  const F dx3 = dx2 * dx;
+  const F v = p.x * dx2;
+  const F x = square(dy) - dx3 - v - v;
+  return {x, product_minus_product(dy, v - x, p.y, dx3), p.z * dx};
+}
+
+// p + q in 8M + 3S. Needs p to be neither infinity, q nor -q. If it is, the result has z = 0.
+template <class F>
+K1B_INLINE Jacobian<F> add_distinct(const Jacobian<F>& p, const Affine<F>& q) {
+  const Affine<F> level = rescale(q, p.z);
+  return add_along_chord(p, level.x - p.x, level.y - p.y);
+}
+
+// p + q, for any p and q.
+K1B_INLINE Jacobian<> operator+(const Jacobian<>& p, const Jacobian<>& q) {
+  if (is_infinity(p)) return q;
+  if (is_infinity(q)) return p;
+  const Affine<> a = rescale(Affine<>{p.x, p.y}, q.z);
+  const Affine<> b = rescale(Affine<>{q.x, q.y}, p.z);
+  if (a.x == b.x) return a.y == b.y ? twice(p) : Jacobian<>{};
+  return add_along_chord(Jacobian<>{a.x, a.y, p.z * q.z}, b.x - a.x, b.y - a.y);
+}
+
+// A sum that starts at infinity, and whose caller has proved that it never meets its next term or
+// that term's negative.
+template <class F>
+struct RunningSum {
+  Jacobian<F> point;
+  bool empty = true;
+
+  template <class Mode>
+  K1B_INLINE explicit RunningSum(const Mode& mode) : point(Jacobian<>{}.in(mode)) {}
+
+  K1B_INLINE void add(Affine<F> term, bool negate) {
+    if (negate) term.y = -term.y;
+    if (empty) {
+      point = Jacobian<F>::from(term);
+    } else {
+      point = add_distinct(point, term);
+    }
+    empty = false;
+  }
+};
+
+}  // namespace k1b
