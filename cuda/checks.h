@@ -21,10 +21,11 @@ enum class Goal : uint32_t {
 // valid if P exists, R is not infinity, and R meets the goal.
 struct Problem {
   Field x;
-  bool odd;
-  Scalar a, b, divisor;
+  Scalar a, b;
+  Scalar divisor = {{1}};
+  Field target = {};
+  bool odd = false;
   Goal goal;
-  Field target;
 };
 
 // Whether a check's problems have a divisor other than 1.
@@ -80,7 +81,13 @@ K1B_INLINE bool pose(const EcdsaRow& row, const Rules& rules, Problem& problem) 
   if (!is_signature(r, s, rules)) return false;
   if (!read_key(row, x, odd)) return false;
   const Scalar z = Scalar::reduce(row.digest.value());
-  problem = {x, odd, {r}, z, {s}, Goal::kXModN, field(r)};
+  problem = {.x = x,
+             .a = {r},
+             .b = z,
+             .divisor = {s},
+             .target = field(r),
+             .odd = odd,
+             .goal = Goal::kXModN};
   return true;
 }
 
@@ -94,7 +101,12 @@ K1B_INLINE bool pose(const RecoverRow& row, const Rules& rules, Problem& problem
   if (second_x && !has_second_x(r)) return false;
   const Field x = second_x ? field(r) + field(group_order()) : field(r);
   const Scalar z = Scalar::reduce(row.digest.value());
-  problem = {x, (row.recovery_id & 1) != 0, {s}, -z, {r}, Goal::kOutput, {}};
+  problem = {.x = x,
+             .a = {s},
+             .b = -z,
+             .divisor = {r},
+             .odd = (row.recovery_id & 1) != 0,
+             .goal = Goal::kOutput};
   return true;
 }
 
@@ -107,7 +119,7 @@ K1B_INLINE bool pose(const SchnorrRow& row, const Rules& rules, Problem& problem
   if (!below_p(r)) return false;
   if (!below_n(s)) return false;
   const Scalar e = Scalar::reduce(challenge_hash(r, key, tail(row), rules.message_size));
-  problem = {field(key), false, -e, {s}, {{1}}, Goal::kXAndEven, field(r)};
+  problem = {.x = field(key), .a = -e, .b = {s}, .target = field(r), .goal = Goal::kXAndEven};
   return true;
 }
 
@@ -121,7 +133,7 @@ K1B_INLINE bool pose(const TweakRow& row, const Rules& /*rules*/, Problem& probl
   if (!below_p(output)) return false;
   if (row.parity > 1) return false;
   const Goal goal = row.parity == 1 ? Goal::kXAndOdd : Goal::kXAndEven;
-  problem = {field(key), false, {{1}}, {tweak}, {{1}}, goal, field(output)};
+  problem = {.x = field(key), .a = {{1}}, .b = {tweak}, .target = field(output), .goal = goal};
   return true;
 }
 

@@ -8,17 +8,18 @@
 namespace k1b {
 
 struct alignas(128) Job {
-  Multiples multiples;
+  // Ordered so that the short steps touch few cache lines.
   Problem problem;
-  Jacobian<> key_part[2];  // a*P, whole in [0] or as the sum of both.
-  Jacobian<> generator_part;
-  Field y;
-  Quotients quotients;
-  U256 earlier_product;  // For Montgomery's trick.
-  Digits digits;
   Ticket ticket;
   State state;
   uint32_t detoured;  // Whether the row took a rare, slower path. No verdict depends on this.
+  alignas(32) U256 earlier_product;  // For Montgomery's trick.
+  Field y;
+  Quotients quotients;
+  Jacobian<> key_part[2];  // a*P, whole in [0] or as the sum of both.
+  Jacobian<> generator_part;
+  Multiples multiples;
+  Digits digits;
 
   template <class Compute>
   K1B_INLINE void compute_exactly(Compute compute) {

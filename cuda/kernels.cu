@@ -6,8 +6,9 @@
 namespace k1b {
 
 template <Step S>
-__global__ __launch_bounds__(kMaxBlock, 1) void kernel(const __grid_constant__ Batch batch,
-                                                       uint32_t threads) {
+__global__ __launch_bounds__(kMaxBlock,
+                             kResidentBlocks) void kernel(const __grid_constant__ Batch batch,
+                                                          uint32_t threads) {
   const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index < threads) run_step<S>(batch, index, blockIdx.y);
 }

@@ -26,8 +26,10 @@ constexpr uint32_t kStepCount = static_cast<uint32_t>(Step::kJudge) + 1;
 enum PrepareRole : uint32_t { kTableRole, kScalarRole, kPrepareRoles };
 enum MultiplyRole : uint32_t { kHighRole, kLowRole, kRootRole, kGeneratorRole, kMultiplyRoles };
 
-// The largest block. It bounds each kernel at 128 registers.
-constexpr uint32_t kMaxBlock = 512;
+// The largest block, which is one warp for each scheduler of a multiprocessor, and how many of them
+// must fit on one. That leaves each thread 128 registers.
+constexpr uint32_t kMaxBlock = 128;
+constexpr uint32_t kResidentBlocks = 4;
 
 // A chunk of rows. All pointers are into device memory.
 struct Batch {

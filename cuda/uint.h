@@ -97,9 +97,10 @@ struct alignas(16) Bytes32 {
   }
 
   K1B_INLINE U256 value() const {
+    const Bytes32 loaded = *this;  // In two wide loads.
     U256 value;
     K1B_UNROLL
-    for (int i = 0; i < 8; ++i) value.word[i] = swap_bytes(raw[7 - i]);
+    for (int i = 0; i < 8; ++i) value.word[i] = swap_bytes(loaded.raw[7 - i]);
     return value;
   }
 };

@@ -1,0 +1,223 @@
+/* k1batch: secp256k1 signature checks in batches, on an NVIDIA GPU or on the CPU.
+ *
+ * Every row gets exactly libsecp256k1's verdict. The library never signs and holds no secrets, so
+ * its code is variable-time. It never aborts, exits, prints or installs a signal handler.
+ *
+ * The four batch calls share this contract:
+ *
+ * - Keys, digests and signatures are big-endian. A 64-byte signature is r, then s.
+ * - With K1B_OK, valid[i] is exactly 1 or 0 for each i below count. Any bytes at all in a row give
+ *   a verdict, never an error, and change no other row's. An invalid row's outputs are zeroed.
+ * - Any other status means that there are no verdicts. A refused argument writes nothing. Every
+ *   other error zeroes all outputs: do not read those zeros as "invalid".
+ * - Calls block, take any count from 0 up, and keep no pointer after they return. With a count of
+ *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other.
+ * - Any number of threads may share a context.
+ */
+#ifndef K1BATCH_H
+#define K1BATCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(K1B_BUILDING_SHARED)
+#define K1B_API __attribute__((visibility("default")))
+#else
+#define K1B_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The version of this header. k1b_version() gives that of the library, in the same form. */
+#define K1B_VERSION "0.1.0"
+
+K1B_API const char *k1b_version(void);
+
+/* ---- Statuses ---- */
+
+typedef int32_t k1b_status;
+enum {
+  K1B_OK = 0,
+
+  /* Refused arguments. Nothing was written. */
+  K1B_ERROR_NULL_POINTER = 1,
+  K1B_ERROR_SIZE_OVERFLOW = 2, /* count * stride runs past the address space. */
+  K1B_ERROR_SHORT_STRIDE = 3,  /* An output's stride is shorter than its item. */
+  K1B_ERROR_HIGH_S_RULE = 4,
+  K1B_ERROR_MESSAGE_TOO_LONG = 5,
+  K1B_ERROR_BAD_CONFIG = 6,
+
+  /* Shortages. A later call may succeed. */
+  K1B_ERROR_HOST_MEMORY = 20,
+  K1B_ERROR_DEVICE_MEMORY = 21,
+  K1B_ERROR_THREADS = 22,
+
+  /* No usable GPU. */
+  K1B_ERROR_BUILT_WITHOUT_CUDA = 40,
+  K1B_ERROR_NO_DRIVER = 41,
+  K1B_ERROR_OLD_DRIVER = 42,
+  K1B_ERROR_NO_DEVICE = 43,
+  K1B_ERROR_UNSUPPORTED_DEVICE = 44,
+  K1B_ERROR_DEVICE_UNAVAILABLE = 45,
+  K1B_ERROR_FORKED = 46,
+
+  /* The GPU failed. The context never touches it again, and abandons its buffers. */
+  K1B_ERROR_DEVICE_FAULT = 60,
+  K1B_ERROR_DEVICE_TIMEOUT = 61,
+  K1B_ERROR_STALE_OUTPUT = 62,
+  K1B_ERROR_SELF_TEST = 63,
+
+  K1B_ERROR_INTERNAL = 80
+};
+
+/* A static sentence that names the cause. Never NULL. */
+K1B_API const char *k1b_status_string(k1b_status status);
+
+/* ---- Contexts ---- */
+
+typedef int32_t k1b_backend;
+enum {
+  /* The GPU where there is one, and the CPU for batches too small to gain. If the GPU fails, the
+   * call finishes on the CPU, and k1b_info says why. */
+  K1B_BACKEND_AUTO = 0,
+  /* Every row on the GPU, or an error. */
+  K1B_BACKEND_CUDA = 1,
+  /* libsecp256k1 on a pool of threads. Never loads the driver. */
+  K1B_BACKEND_CPU = 2
+};
+
+#define K1B_MIN_DEVICE_MEMORY (8u << 20)
+#define K1B_MAX_THREADS 1024
+
+typedef struct {
+  size_t size;         /* Set by k1b_config_init. */
+  k1b_backend backend; /* Default K1B_BACKEND_AUTO. */
+  int32_t device;      /* CUDA's number for the GPU. Default 0. */
+  /* Threads that work on a call, the caller's included: they run the CPU backend and stage rows for
+   * the GPU. At most K1B_MAX_THREADS. Default 0: one for each CPU that the process may use. */
+  uint32_t threads;
+  /* How long the GPU may take over one chunk of a call before it counts as lost. A chunk takes
+   * milliseconds, whatever the size of the call. At least 1. Default 10,000. */
+  uint32_t timeout_ms;
+  /* The most bytes to allocate on the GPU, apart from CUDA's own context. Pinned host memory stays
+   * under a quarter of it. At least K1B_MIN_DEVICE_MEMORY. Default 1 GiB. */
+  uint64_t max_device_memory;
+  /* AUTO sends batches of at least this many rows to the GPU. Default 0: k1b_open measures the
+   * break-even of each call on this machine. */
+  uint64_t gpu_min_rows;
+} k1b_config;
+
+/* Fills in the defaults. Pass sizeof *config, which lets later versions add fields. */
+K1B_API void k1b_config_init(k1b_config *config, size_t size);
+
+typedef struct k1b_context k1b_context;
+
+/* Starts the threads, allocates all device memory, and runs the self-test on the GPU. A NULL config
+ * means the defaults. On failure *context is NULL. AUTO does not fail for want of a GPU.
+ *
+ * Open after fork(), not before: CUDA does not survive one. In the child of a process that has used
+ * CUDA, the CUDA backend gives K1B_ERROR_FORKED and AUTO uses the CPU. An inherited context has
+ * only the calling thread there, and closing it frees nothing. */
+K1B_API k1b_status k1b_open(const k1b_config *config, k1b_context **context);
+
+/* No other call on the context may be running. Accepts NULL. */
+K1B_API void k1b_close(k1b_context *context);
+
+/* Runs known answers of all four calls, valid and invalid, on the backend in use. A GPU that fails
+ * is not used again. */
+K1B_API k1b_status k1b_self_test(k1b_context *context);
+
+/* Indexes of k1b_info.gpu_min_rows. */
+enum { K1B_CALL_ECDSA = 0, K1B_CALL_RECOVER = 1, K1B_CALL_SCHNORR = 2, K1B_CALL_TWEAK = 3 };
+
+typedef struct {
+  k1b_backend backend; /* Where large batches go now: K1B_BACKEND_CUDA or K1B_BACKEND_CPU. */
+  /* Why the GPU is not in use, or else the last failure that it recovered from, or K1B_OK. */
+  k1b_status device_status;
+  char device_name[256]; /* Empty if no GPU was opened. */
+  uint64_t threads;
+  uint64_t device_bytes;
+  uint64_t pinned_bytes;
+  uint64_t small_batch_rows; /* Up to this count, the GPU spreads a row over several threads. */
+  uint64_t gpu_min_rows[4];  /* AUTO's break-even for each call. */
+
+  /* Counts since k1b_open. */
+  uint64_t gpu_rows;      /* Rows that the GPU judged. */
+  uint64_t cpu_rows;      /* Rows that the CPU judged. */
+  uint64_t detour_rows;   /* GPU rows that took a rare, slower path: about 1 in 10M, or crafted. */
+  uint64_t device_faults; /* Calls that the GPU did not finish. */
+} k1b_info;
+
+/* Pass sizeof *info. Writes that many bytes. */
+K1B_API k1b_status k1b_get_info(const k1b_context *context, k1b_info *info, size_t size);
+
+/* Writes the name of a GPU, cut to `size` bytes with its terminator. Past the last GPU it returns
+ * K1B_ERROR_NO_DEVICE. This starts CUDA, so it counts as a use before fork(). */
+K1B_API k1b_status k1b_device_name(int32_t device, char *name, size_t size);
+
+/* ---- Batches ---- */
+
+/* Row i is at base + i * stride, at any alignment. That serves columns, packed rows and arrays of
+ * structs. A stride of 0 gives all rows one value. */
+typedef struct {
+  const void *base;
+  size_t stride;
+} k1b_in;
+
+/* The same for results. A NULL base means that they are not wanted. */
+typedef struct {
+  void *base;
+  size_t stride;
+} k1b_out;
+
+/* What to do with s above n/2. Chains differ, so there is no default: 0 is refused. */
+typedef int32_t k1b_high_s;
+enum { K1B_HIGH_S_ACCEPT = 1, K1B_HIGH_S_REJECT = 2 };
+
+/* ECDSA. pubkey_size is a native uint32_t a row: the key's true length. A key is 33 bytes that
+ * start with 02 or 03, or 65 that start with 04, 06 or 07. Anything else is an invalid row. No more
+ * than that length is read, and nothing of a key of another length. */
+K1B_API k1b_status k1b_ecdsa_verify(k1b_context *context, size_t count, k1b_in digest32,
+                                    k1b_in signature64, k1b_in pubkey, k1b_in pubkey_size,
+                                    k1b_high_s high_s, uint8_t *valid);
+
+/* ECDSA key recovery. recovery_id is one byte a row, and above 3 the row is invalid. pubkey65 gets
+ * 04 || x || y, and address20 the Ethereum address: the last 20 bytes of Keccak-256(x || y). */
+K1B_API k1b_status k1b_ecdsa_recover(k1b_context *context, size_t count, k1b_in digest32,
+                                     k1b_in signature64, k1b_in recovery_id, k1b_high_s high_s,
+                                     k1b_out pubkey65, k1b_out address20, uint8_t *valid);
+
+#define K1B_MAX_MESSAGE_SIZE 65536
+
+/* BIP-340, each row judged by itself. All messages of a call have one size, up to
+ * K1B_MAX_MESSAGE_SIZE. If that is 0, message.base may be NULL. */
+K1B_API k1b_status k1b_schnorr_verify(k1b_context *context, size_t count, k1b_in message,
+                                      size_t message_size, k1b_in signature64, k1b_in pubkey32,
+                                      uint8_t *valid);
+
+/* BIP-341: whether lift_x(internal_key) + tweak * G has the output key's x, and a y of this parity.
+ * parity is one byte a row, and above 1 the row is invalid. */
+K1B_API k1b_status k1b_tweak_check(k1b_context *context, size_t count, k1b_in internal_key32,
+                                   k1b_in tweak32, k1b_in output_key32, k1b_in parity,
+                                   uint8_t *valid);
+
+/* ---- DER ----
+ *
+ * Both write a 64-byte signature, and return 1 if the encoding parsed or 0 if not. A failed parse
+ * gives 64 zero bytes, which never verify, so the result may be ignored. An integer that parses but
+ * is out of range gives a signature that never verifies, too. Leave off Bitcoin's sighash byte. A
+ * NULL pointer is a failed parse. */
+
+/* As secp256k1_ecdsa_signature_parse_der. */
+K1B_API int k1b_signature_from_der(const uint8_t *der, size_t size, uint8_t *signature64);
+
+/* As libsecp256k1's contrib/lax_der_parsing.c, which is how Bitcoin Core reads signatures. */
+K1B_API int k1b_signature_from_der_lax(const uint8_t *der, size_t size, uint8_t *signature64);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* K1BATCH_H */

@@ -1,0 +1,53 @@
+// A device with the library's policy on faults: bounded waits, and no use after a loss.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "lib/device.h"
+#include "lib/error.h"
+
+namespace k1b {
+
+class GuardedDevice {
+ public:
+  GuardedDevice(std::unique_ptr<Device> device, std::chrono::milliseconds timeout)
+      : device_(std::move(device)), timeout_(timeout) {}
+  ~GuardedDevice();
+  GuardedDevice(const GuardedDevice&) = delete;
+  GuardedDevice& operator=(const GuardedDevice&) = delete;
+
+  const Device::Properties& properties() const { return device_->properties(); }
+
+  // Why the device is lost, or K1B_OK.
+  k1b_status loss() const { return loss_; }
+
+  // Gives the device up. The first cause stands.
+  void lose(k1b_status cause);
+
+  // Calls a method of the device. Any failure but a shortage of memory loses it: CUDA's sticky
+  // errors last as long as the process, and a device that fails in other ways has earned no trust.
+  template <class Method, class... Arguments>
+  auto call(Method method, const Arguments&... arguments) {
+    require(loss() == K1B_OK, loss());
+    try {
+      return (*device_.*method)(arguments...);
+    } catch (const Error& error) {
+      if (error.status != K1B_ERROR_DEVICE_MEMORY && error.status != K1B_ERROR_HOST_MEMORY) {
+        lose(error.status);
+      }
+      throw;
+    }
+  }
+
+  // Returns when the queue is idle. If it throws, the device is lost. Polls without a pause for
+  // `spin`, and then sleeps between polls.
+  void wait(Queue queue, std::chrono::microseconds spin = {});
+
+ private:
+  std::unique_ptr<Device> device_;
+  std::chrono::milliseconds timeout_;
+  std::atomic<k1b_status> loss_ = K1B_OK;
+};
+
+}  // namespace k1b

@@ -1,0 +1,147 @@
+#include "lib/known_answers.h"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+#include <vector>
+
+#include "lib/columns.h"
+
+namespace k1b {
+namespace {
+
+// A valid row, and the bits of one byte that make it invalid when flipped. The row is its columns
+// in the order of the C call, and for recovery then the key and the address.
+struct KnownAnswer {
+  Check check;
+  size_t spoiled_byte;
+  uint8_t spoiled_bits;
+  std::string_view hex;
+};
+
+// The first row of each check is an ordinary one.
+constexpr KnownAnswer kKnownAnswers[] = {
+    // An ordinary row, with a compressed key.
+    {Check::kEcdsa, 96, 1,
+     "2e2333bb82066086882979f5335cd89d3b73e2cb10dff457fad66222ffc3a8e0"
+     "e9877b2a15970ba4d381a2cd2a2a002ab4529a00ddc888cc44c18be0662a9c38"
+     "c939ba31b6160d2a39f5a6b85538e2932eaff83e550dd204d80cfd7808c532bb"
+     "03df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"},
+    // u1*G = u2*Q, with an uncompressed key.
+    {Check::kEcdsa, 63, 1,
+     "5d09fbddc0b2d268158b444ae378d36f594a5bd26a5508ea3fa7c3abb7dca2af"
+     "ed59e3794f3c0c9c689c0c296c5ecd211d21129ea8376140b90d3728a8e9c7c5"
+     "629deaf7f48cc23a9e9798bc86b68a329e0ae86c6b742cb2b5985586bf80769e"
+     "04df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
+     "159c8cad9ad22a85306901958c642356c5574e4c0f248796e964a30ad9716555"},
+    // The hasty ladder loses a carry.
+    {Check::kEcdsa, 0, 1,
+     "f7fa2e9769da40cba1ae2129f66fdffc56739aee919b308aff98df1437369a1c"
+     "901a6795cd8a88f95ebb5f823d6f7b4055aad0f5f8993d37a50517247f5a9622"
+     "48395fc223931f28cf7b8d54f95cb79bb261ec2bd560e4e9f09252e211e7b5c0"
+     "0279be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"},
+    {Check::kRecover, 96, 2,
+     "594e519ae499312b29433b7dd8a97ff068defcba9755b6d5d00e84c524d67b06"
+     "f1eec51d72d7203ac2c422dd163422a19cf737e4ae51a43e32a1a1b7cea65f43"
+     "3ea7b504908fa2bccdc8f54568d2a02af8311f2bc88288c2e5292f30feb0f3ed"
+     "01"
+     "04df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
+     "159c8cad9ad22a85306901958c642356c5574e4c0f248796e964a30ad9716555"
+     "35778055b8ed7c9c90e4455255e822499b0c0573"},
+    {Check::kSchnorr, 0, 1,
+     "594e519ae499312b29433b7dd8a97ff068defcba9755b6d5d00e84c524d67b06"
+     "f1eec51d72d7203ac2c422dd163422a19cf737e4ae51a43e32a1a1b7cea65f43"
+     "59ab713e7df1205be85b76f40522b9d799f1d5f4f3a61cb4048da7d5f5c1f6fc"
+     "df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"},
+    {Check::kTweak, 96, 1,
+     "df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
+     "e3b98a4da31a127d4bde6e43033f66ba274cab0eb7eb1c70ec41402bf6273dd8"
+     "ca64a0f3538bec81e73e360fb7c93b89e6f522febab1059680254a994e3568f4"
+     "00"},
+};
+
+constexpr size_t kKeyOffset = 97;
+constexpr size_t kAddressOffset = kKeyOffset + sizeof(Key65);
+
+struct Sample {
+  std::array<uint8_t, kAddressOffset + sizeof(Address)> bytes;
+  uint32_t key_size;  // For ECDSA.
+  uint8_t expected;
+  Key65 key;
+  std::array<uint8_t, sizeof(Address)> address;
+};
+
+Sample decode(const KnownAnswer& known) {
+  Sample sample = {};
+  const size_t size = known.hex.size() / 2;
+  for (size_t i = 0; i < size; ++i) {
+    const char* digits = &known.hex[2 * i];
+    std::from_chars(digits, digits + 2, sample.bytes.at(i), 16);
+  }
+  sample.key_size = static_cast<uint32_t>(size - 96);
+  sample.expected = 1;
+  return sample;
+}
+
+Sample spoil(const KnownAnswer& known) {
+  Sample sample = decode(known);
+  sample.bytes.at(known.spoiled_byte) ^= known.spoiled_bits;
+  sample.expected = 0;
+  return sample;
+}
+
+bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
+  Sample& first = samples.front();
+  const auto at = [&](size_t offset) { return k1b_in{&first.bytes.at(offset), sizeof(Sample)}; };
+  std::vector<uint8_t> valid(samples.size(), 2);
+  const auto run = [&](const Rules& rules, const auto& inputs, k1b_out key = {},
+                       k1b_out address = {}) {
+    const ColumnsOf columns(inputs);
+    backend({samples.size(), rules, columns, {valid.data(), key, address}});
+  };
+  switch (check) {
+    case Check::kEcdsa:
+      run({check}, EcdsaInputs{at(0), at(32), at(96), {&first.key_size, sizeof(Sample)}});
+      break;
+    case Check::kRecover:
+      run({.check = check, .want_key = true, .want_address = true},
+          RecoverInputs{at(0), at(32), at(96)}, {&first.key, sizeof(Sample)},
+          {&first.address, sizeof(Sample)});
+      break;
+    case Check::kSchnorr:
+      run({check, 32}, SchnorrInputs{at(0), 32, at(32), at(96)});
+      break;
+    case Check::kTweak:
+      run({check}, TweakInputs{at(0), at(32), at(64), at(96)});
+      break;
+  }
+  return std::equal(
+      samples.begin(), samples.end(), valid.begin(), [&](const Sample& sample, uint8_t verdict) {
+        if (verdict != sample.expected) return false;
+        return check != Check::kRecover || verdict == 0 ||
+               (std::equal(sample.key.begin(), sample.key.end(), &sample.bytes[kKeyOffset]) &&
+                std::equal(sample.address.begin(), sample.address.end(),
+                           &sample.bytes[kAddressOffset]));
+      });
+}
+
+}  // namespace
+
+bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
+  const KnownAnswer* ordinary = kKnownAnswers;
+  while (ordinary->check != check) ++ordinary;
+  return answers(check, std::vector(count, decode(*ordinary)), backend);
+}
+
+bool passes_self_test(const Backend& backend) {
+  for (const Check check : {Check::kEcdsa, Check::kRecover, Check::kSchnorr, Check::kTweak}) {
+    std::vector<Sample> samples;
+    for (const KnownAnswer& known : kKnownAnswers) {
+      if (known.check == check) samples.insert(samples.end(), {decode(known), spoil(known)});
+    }
+    if (!answers(check, std::move(samples), backend)) return false;
+  }
+  return true;
+}
+
+}  // namespace k1b

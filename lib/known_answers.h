@@ -1,0 +1,19 @@
+// Rows with known answers, for the self-test and for timing the backends.
+#pragma once
+
+#include <functional>
+
+#include "lib/call.h"
+
+namespace k1b {
+
+using Backend = std::function<void(const Call&)>;
+
+// Gives the backend `count` rows of a check, and returns whether every answer was right. The rows
+// are ordinary and valid.
+bool answers_valid_rows(Check check, size_t count, const Backend& backend);
+
+// The same for all four checks, with invalid rows and rows that take the rare paths among them.
+bool passes_self_test(const Backend& backend);
+
+}  // namespace k1b

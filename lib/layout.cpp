@@ -1,0 +1,52 @@
+#include "lib/layout.h"
+
+#include <algorithm>
+
+#include "lib/columns.h"
+
+namespace k1b {
+namespace {
+
+size_t aligned(size_t bytes) { return (bytes + 255) / 256 * 256; }
+
+}  // namespace
+
+size_t SlotSize::input_bytes() const {
+  return aligned(std::max(rows * kUsualRowSize, kMaxRowSize));
+}
+
+size_t SlotSize::result_bytes() const {
+  return aligned(rows *
+                 result_size({.check = Check::kRecover, .want_key = true, .want_address = true}));
+}
+
+Layout::Layout(size_t budget, uint32_t multiprocessors)
+    // Spread over two busy threads, 64 rows give each of a multiprocessor's schedulers one warp.
+    // The large slots together hold three times what the GPU works on at once.
+    : table_bits(GeneratorTable::kMaxBits),
+      small{size_t{64} * multiprocessors},
+      large{size_t{192} * multiprocessors} {
+  while (table_bytes() > budget / 5 * 2) table_bits -= 2;
+  // Shrink the slots to fit, keeping whole warps.
+  const auto shrink = [](SlotSize& slot) {
+    slot.rows = std::max<size_t>(slot.rows / 32 * 15 / 16, 1) * 32;
+  };
+  while (device_bytes() > budget) {
+    shrink(large);
+    if (small.rows > large.rows) small = large;
+  }
+}
+
+size_t Layout::table_bytes() const {
+  return aligned(GeneratorTable{nullptr, table_bits}.size() * sizeof(Affine<>));
+}
+
+size_t Layout::pinned_bytes() const {
+  return kSmallSlots * small.pinned_bytes() + kLargeSlots * large.pinned_bytes();
+}
+
+size_t Layout::device_bytes() const {
+  return table_bytes() + kSmallSlots * small.device_bytes() + kLargeSlots * large.device_bytes();
+}
+
+}  // namespace k1b

@@ -1,0 +1,38 @@
+// How a memory budget is divided between the generator's table and the slots.
+#pragma once
+
+#include <cstddef>
+
+#include "cuda/launch.h"
+
+namespace k1b {
+
+// The buffers for one chunk in flight. Each size is a multiple of 256 bytes.
+struct SlotSize {
+  size_t rows;
+
+  size_t input_bytes() const;
+  size_t result_bytes() const;
+  size_t job_bytes() const { return rows * sizeof(Job); }
+  size_t pinned_bytes() const { return input_bytes() + result_bytes(); }
+  size_t device_bytes() const { return pinned_bytes() + job_bytes(); }
+};
+
+// Small calls have slots of their own, so that they never queue behind a large call.
+struct Layout {
+  static constexpr size_t kSmallSlots = 4;
+  static constexpr size_t kLargeSlots = 8;
+
+  // Needs a budget of at least K1B_MIN_DEVICE_MEMORY.
+  Layout(size_t budget, uint32_t multiprocessors);
+
+  size_t table_bytes() const;
+  size_t pinned_bytes() const;
+  size_t device_bytes() const;
+
+  uint32_t table_bits;
+  SlotSize small;
+  SlotSize large;
+};
+
+}  // namespace k1b

@@ -1,0 +1,40 @@
+#include "lib/plan.h"
+
+#include <algorithm>
+
+namespace k1b {
+
+Plan::Plan(Check check, Pace pace, uint32_t count, size_t depth) {
+  const bool bulk = pace == Pace::kBulk;
+  // Rows share an inversion only as far as that leaves the multiprocessors enough to do.
+  if (bulk) group_ = static_cast<uint32_t>(std::clamp<size_t>(depth / 64, 2, 16));
+  const uint32_t groups = (count + group_ - 1) / group_;
+  // Steps that are mostly loads and stores end soonest with their warps far apart.
+  const uint32_t light = bulk ? kMaxBlock : 32;
+
+  add(Step::kPose, count, 1, light);
+  if (check == Check::kTweak) {
+    add(Step::kAddTweak, count);
+  } else if (bulk) {
+    if (divides(check)) add(Step::kInvertDivisors, groups);
+    add(Step::kMultiply, count);
+  } else {
+    add(Step::kSpreadPrepare, count, kPrepareRoles, light);
+    add(Step::kSpreadMultiply, count, kMultiplyRoles);
+    add(Step::kSpreadConclude, count, 1, light);
+  }
+  // With its square root in hand, ECDSA is decided without an inversion.
+  if (bulk || check != Check::kEcdsa) add(Step::kInvertDenominators, groups, 1, light);
+  add(Step::kJudge, count, 1, light);
+}
+
+Plan::Plan(const GeneratorTable& table) {
+  add(Step::kFillFirstEntries, table.windows());
+  add(Step::kFillOtherEntries, table.size());
+}
+
+void Plan::add(Step step, uint32_t threads, uint32_t roles, uint32_t block) {
+  launches_.at(size_++) = {step, threads, roles, block};
+}
+
+}  // namespace k1b

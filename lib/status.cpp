@@ -1,0 +1,53 @@
+// The sentence for each status.
+#include "k1batch.h"
+
+const char* k1b_status_string(k1b_status status) {
+  switch (status) {
+    case K1B_OK:
+      return "ok";
+    case K1B_ERROR_NULL_POINTER:
+      return "a required pointer is null";
+    case K1B_ERROR_SIZE_OVERFLOW:
+      return "count times stride runs past the address space";
+    case K1B_ERROR_SHORT_STRIDE:
+      return "an output's stride is shorter than its item";
+    case K1B_ERROR_HIGH_S_RULE:
+      return "high_s must be K1B_HIGH_S_ACCEPT or K1B_HIGH_S_REJECT";
+    case K1B_ERROR_MESSAGE_TOO_LONG:
+      return "the message is longer than the limit of 65,536 bytes";
+    case K1B_ERROR_BAD_CONFIG:
+      return "the config did not come from k1b_config_init, or has a field out of range";
+    case K1B_ERROR_HOST_MEMORY:
+      return "out of host memory";
+    case K1B_ERROR_DEVICE_MEMORY:
+      return "out of GPU memory";
+    case K1B_ERROR_THREADS:
+      return "the system refused to start a thread";
+    case K1B_ERROR_BUILT_WITHOUT_CUDA:
+      return "this build of k1batch has no CUDA backend";
+    case K1B_ERROR_NO_DRIVER:
+      return "no NVIDIA driver is installed";
+    case K1B_ERROR_OLD_DRIVER:
+      return "the NVIDIA driver is too old for this build, or does not match its kernel module";
+    case K1B_ERROR_NO_DEVICE:
+      return "there is no CUDA device with that number";
+    case K1B_ERROR_UNSUPPORTED_DEVICE:
+      return "this build has no code for the GPU's architecture";
+    case K1B_ERROR_DEVICE_UNAVAILABLE:
+      return "the GPU is reserved by another process, or not ready";
+    case K1B_ERROR_FORKED:
+      return "CUDA cannot start, as happens after fork() from a process that had used it";
+    case K1B_ERROR_DEVICE_FAULT:
+      return "the GPU reported a fault";
+    case K1B_ERROR_DEVICE_TIMEOUT:
+      return "the GPU did not answer within the timeout";
+    case K1B_ERROR_STALE_OUTPUT:
+      return "the GPU returned output that it had not computed for these rows";
+    case K1B_ERROR_SELF_TEST:
+      return "the self-test gave a wrong answer";
+    case K1B_ERROR_INTERNAL:
+      return "an internal error in k1batch";
+    default:
+      return "an unknown status";
+  }
+}
