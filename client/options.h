@@ -1,0 +1,44 @@
+// Command-line options that several programs share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "k1batch.h"
+
+namespace k1b::client {
+
+// An option that takes one of some words.
+template <class T>
+void add_choice(CLI::App& app, const std::string& name, T& value,
+                const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) {
+    words.push_back(choice.first);
+  }
+  const auto current = std::find_if(choices.begin(), choices.end(),
+                                    [&](const auto& choice) { return choice.second == value; });
+  app.add_option_function<std::string>(
+         name,
+         [&value, map = std::map(choices.begin(), choices.end())](const std::string& word) {
+           value = map.at(word);
+         },
+         help)
+      ->check(CLI::IsMember(words))
+      ->default_str(current->first);
+}
+
+inline void add_context_options(CLI::App& app, k1b_config& config) {
+  add_choice<k1b_backend>(
+      app, "--backend", config.backend,
+      {{"auto", K1B_BACKEND_AUTO}, {"cuda", K1B_BACKEND_CUDA}, {"cpu", K1B_BACKEND_CPU}},
+      "Where the rows are judged");
+  app.add_option("--device", config.device, "CUDA's number for the GPU")
+      ->check(CLI::Range(0, 1023))
+      ->capture_default_str();
+  app.add_option("--threads", config.threads, "Host threads; 0 is one for each CPU")
+      ->check(CLI::Range(0, K1B_MAX_THREADS))
+      ->capture_default_str();
+}
+
+}  // namespace k1b::client

@@ -1,0 +1,47 @@
+// A row of any of the four checks, as the programs in this repository hold it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace k1b::client {
+
+using Bytes = std::vector<uint8_t>;
+
+enum class Kind { kEcdsa, kRecover, kSchnorr, kTweak };
+inline constexpr std::array kKinds = {Kind::kEcdsa, Kind::kRecover, Kind::kSchnorr, Kind::kTweak};
+
+constexpr const char* name_of(Kind kind) {
+  return std::array{"ecdsa", "recover", "schnorr", "tweak"}.at(static_cast<size_t>(kind));
+}
+
+// Each kind uses the fields that its C call takes.
+struct Row {
+  std::array<uint8_t, 32> digest{};     // Or the tweak.
+  std::array<uint8_t, 64> signature{};  // Or, in the first half, the output key.
+  std::array<uint8_t, 65> key{};        // An x-only key is the first 32 bytes.
+  uint8_t selector = 0;                 // The recovery id, or the parity.
+  uint32_t key_size = 0;
+  Bytes message{};
+};
+
+// The key and the address are zeros, except for a valid recovery.
+struct Answer {
+  uint8_t valid = 0;
+  std::array<uint8_t, 65> key{};
+  std::array<uint8_t, 20> address{};
+
+  bool operator==(const Answer&) const = default;
+};
+
+// In lower case.
+std::string to_hex(std::span<const uint8_t> bytes);
+
+// Takes either case and an optional 0x. Returns false if the text is not whole bytes of hex.
+bool from_hex(std::string_view text, Bytes& bytes);
+
+}  // namespace k1b::client
