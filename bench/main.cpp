@@ -1,0 +1,159 @@
+// The benchmarks. Each reports the median of its runs, and checks every answer of every run.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <map>
+
+#include "bench/arithmetic.h"
+#include "bench/resident.h"
+#include "lib/error.h"
+#include "lib/thread_pool.h"
+#include "vectors/generator/oracles.h"
+
+namespace k1b::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Run = std::function<Timing()>;
+
+bool any_wrong = false;
+
+void expect(bool right) {
+  any_wrong |= !right;
+  if (!right) throw std::runtime_error("wrong answer");
+}
+
+double since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// After one run to warm up, takes from 3 to 201 runs: as many as fit in a quarter of a second.
+Timing median_of(const Run& run) {
+  const Timing first = run();
+  std::vector<double> seconds;
+  for (const auto start = Clock::now();
+       seconds.size() < 3 || (seconds.size() < 201 && since(start) < 0.25);) {
+    seconds.push_back(run().seconds);
+  }
+  std::sort(seconds.begin(), seconds.end());
+  return {first.operations, seconds[seconds.size() / 2]};
+}
+
+void add(const std::string& name, const std::function<Timing()>& measure) {
+  const auto body = [=](benchmark::State& state) {
+    try {
+      const Timing timing = measure();
+      while (state.KeepRunning()) state.SetIterationTime(timing.seconds);
+      state.counters["per_second"] = timing.operations / timing.seconds;
+    } catch (const Error& error) {
+      state.SkipWithError(k1b_status_string(error.status));
+    } catch (const std::exception& error) {
+      state.SkipWithError(error.what());
+    }
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
+}
+
+Timing time_kernels(Kind kind, Mix mix, size_t count) {
+  device_name(0);  // Fails before a million rows are signed in vain.
+  ResidentBatch batch(Workload::get(kind, mix), count);
+  return median_of([&] {
+    const double seconds = batch.run();
+    expect(batch.answers_are_right());
+    return Timing{static_cast<double>(count), seconds};
+  });
+}
+
+Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t count) {
+  static std::map<k1b_backend, client::Context> contexts;
+  k1b_context* context =
+      contexts.try_emplace(backend, client::config_for(backend)).first->second.get();
+  HostBatch batch(Workload::get(kind, mix), count, shape);
+  return median_of([&] {
+    const auto start = Clock::now();
+    const k1b_status status =
+        client::call(context, kind, count, batch.rows(), K1B_HIGH_S_ACCEPT, batch.answers());
+    const double seconds = since(start);
+    client::throw_on_error(status);
+    expect(batch.check_and_spoil());
+    return Timing{static_cast<double>(count), seconds};
+  });
+}
+
+// Another library's verifier on all cores, from the same bytes.
+Timing time_peer(decltype(vectors::ask_openssl) ask, Kind kind, size_t count) {
+  const Workload& workload = Workload::get(kind);
+  ThreadPool pool(0);
+  return median_of([&] {
+    std::atomic<bool> right = true;
+    const auto start = Clock::now();
+    pool.for_slices(count, 8, [&](size_t first, size_t last) {
+      for (size_t i = first; i < last; ++i) {
+        if (ask(kind, workload.rows[i], K1B_HIGH_S_ACCEPT) != workload.answers[i]) right = false;
+      }
+    });
+    const double seconds = since(start);
+    expect(right);
+    return Timing{static_cast<double>(count), seconds};
+  });
+}
+
+void add_arithmetic() {
+  using enum Operation;
+  for (const auto& entry : std::map<Operation, std::string>{{kImadWide, "imad_wide"},
+                                                            {kMultiply, "multiply"},
+                                                            {kSquare, "square"},
+                                                            {kInverse, "inverse"},
+                                                            {kDoubling, "doubling"},
+                                                            {kAddition, "addition"}}) {
+    add("arithmetic/" + entry.second,
+        [=] { return median_of([&] { return time_operation(entry.first); }); });
+  }
+}
+
+void add_kind(Kind kind) {
+  const auto name = [&](const std::string& group, size_t count) {
+    return group + '/' + name_of(kind) + '/' + std::to_string(count);
+  };
+  const auto add_call = [&](const std::string& group, k1b_backend backend, size_t count,
+                            Mix mix = Mix::kUsual, Shape shape = Shape::kColumns) {
+    add(name(group, count), [=] { return time_call(backend, kind, mix, shape, count); });
+  };
+  for (const size_t count : {size_t{1024}, size_t{8192}, kMillion}) {
+    add(name("kernel", count), [=] { return time_kernels(kind, Mix::kUsual, count); });
+  }
+  for (const size_t count : std::initializer_list<size_t>{
+           1, 4, 16, 32, 48, 64, 96, 128, 256, 1024, 4096, 8192, 16384, 65536, 262144, kMillion}) {
+    add_call("cuda", K1B_BACKEND_CUDA, count);
+    add_call("auto", K1B_BACKEND_AUTO, count);
+    if (count <= 8192) add_call("cpu", K1B_BACKEND_CPU, count);
+  }
+  add_call("packed", K1B_BACKEND_CUDA, kMillion, Mix::kUsual, Shape::kPackedRows);
+  add(name("libsecp256k1", 16384),
+      [=] { return time_peer(vectors::ask_libsecp256k1, kind, 16384); });
+  if (kind != Kind::kEcdsa) return;
+  add(name("openssl", 2048), [=] { return time_peer(vectors::ask_openssl, kind, 2048); });
+  add_call("cuda", K1B_BACKEND_CUDA, 10 * kMillion);
+  add_call("uncompressed", K1B_BACKEND_CUDA, kMillion, Mix::kUncompressed);
+  add_call("corrupted", K1B_BACKEND_CUDA, kMillion, Mix::kCorrupted);
+  add_call("slowest", K1B_BACKEND_CUDA, kMillion, Mix::kSlowest);
+}
+
+}  // namespace
+}  // namespace k1b::bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  k1b::bench::add_arithmetic();
+  for (const k1b::client::Kind kind : k1b::client::kKinds) k1b::bench::add_kind(kind);
+  benchmark::RunSpecifiedBenchmarks();
+  return k1b::bench::any_wrong ? 1 : 0;
+}

@@ -1,0 +1,96 @@
+// Strict and lax DER.
+#include <gtest/gtest.h>
+
+#include "tests/support/lax_der_model.h"
+#include "vectors/generator/oracles.h"
+#include "vectors/generator/random.h"
+
+namespace k1b::test {
+namespace {
+
+using client::Bytes;
+
+std::optional<Signature> parse(decltype(k1b_signature_from_der) reader, const Bytes& der) {
+  Signature signature;
+  signature.fill(7);
+  if (reader(der.data(), der.size(), signature.data()) == 1) return signature;
+  EXPECT_EQ(signature, Signature{});
+  return {};
+}
+
+std::optional<Signature> pair(uint8_t r, uint8_t s) {
+  Signature signature{};
+  signature[31] = r;
+  signature[63] = s;
+  return signature;
+}
+
+TEST(Der, EachWayThatLaxIsLooser) {
+  struct Case {
+    std::string hex;
+    std::optional<Signature> strict, lax;
+  };
+  const std::string above_n = "022100" + std::string(64, 'f');
+  const Case cases[] = {
+      {"3006020105020107", pair(5, 7), pair(5, 7)},
+      {"3006020185020107", pair(0, 7), pair(0x85, 7)},           // No zero before a top bit
+      {"300702020005020107", {}, pair(5, 7)},                    // An extra zero
+      {"308106020105020107", {}, pair(5, 7)},                    // Long-form lengths
+      {"3000028a0000000000000000000105020107", {}, pair(5, 7)},  //
+      {"3080020105020107", {}, pair(5, 7)},                      // Indefinite
+      {"307f020105020107", {}, pair(5, 7)},                      // A wrong total
+      {"300602010502010701", {}, pair(5, 7)},                    // A trailing byte
+      {"30050200020107", {}, pair(0, 7)},                        // Empty integers
+      {"30050201050280", {}, pair(5, 0)},                        //
+      {"3026" + above_n + "020107", pair(0, 7), pair(0, 0)},     // Out of range
+      {"3026020105022101" + std::string(64, '0'), pair(5, 0), pair(0, 0)},  //
+      {"3006028901000000000000000105020107", {}, {}},                       // A length that wraps
+      {"3006020105020207", {}, {}},                                         // Cut short
+      {"3006020105", {}, {}},                                               //
+      {"3106020105020107", {}, {}},                                         // Wrong tags
+      {"3006030105020107", {}, {}},                                         //
+      {"", {}, {}},
+  };
+  for (const Case& each : cases) {
+    Bytes der;
+    ASSERT_TRUE(client::from_hex(each.hex, der));
+    EXPECT_EQ(parse(k1b_signature_from_der, der), each.strict) << each.hex;
+    EXPECT_EQ(parse(k1b_signature_from_der_lax, der), each.lax) << each.hex;
+  }
+}
+
+TEST(Der, OpenSslsEncodingsAndTheirMutations) {
+  vectors::Random random(1);
+  for (int i = 0; i < 5000; ++i) {
+    Signature signature;
+    const vectors::Int r = random.edge_value() % vectors::n();
+    ((r << 256) + random.edge_value() % vectors::n()).to_bytes(signature);
+    Bytes der = vectors::to_der(signature);
+    ASSERT_EQ(parse(k1b_signature_from_der, der), signature);
+    ASSERT_EQ(parse(k1b_signature_from_der_lax, der), signature);
+    for (int edit = 0; edit < 4 && !der.empty(); ++edit) {
+      const auto place =
+          der.begin() + static_cast<ptrdiff_t>(random.below(
+                            random.coin() ? der.size() : std::min<size_t>(der.size(), 6)));
+      const auto byte = random.pick<uint8_t>({0, 1, 2, 0x20, 0x21, 0x30, 0x80, 0x81, 0x82, 0xff});
+      const size_t how = random.below(3);
+      if (how == 0) *place = byte;
+      if (how == 1) der.insert(place, byte);
+      if (how == 2) der.erase(place);
+      ASSERT_EQ(parse(k1b_signature_from_der_lax, der), lax_der_model(der)) << client::to_hex(der);
+    }
+  }
+}
+
+TEST(Der, NullPointersFailWithoutAborting) {
+  const uint8_t byte = 0x30;
+  for (const auto reader : {k1b_signature_from_der, k1b_signature_from_der_lax}) {
+    Signature signature = {1};
+    EXPECT_EQ(reader(nullptr, 5, signature.data()), 0);
+    EXPECT_EQ(signature, Signature{});
+    EXPECT_EQ(reader(&byte, 1, nullptr), 0);
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test

@@ -1,0 +1,155 @@
+// The project's vectors, and the published and chain files in the folder that K1BATCH_VECTORS
+// names.
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/source.h"
+#include "tests/support/backend_test.h"
+
+namespace k1b::test {
+namespace {
+
+using nlohmann::json;
+using std::filesystem::path;
+
+class Files : public BackendTest {
+ protected:
+  // Every row has the file's answer, which is also libsecp256k1's.
+  static void expect_file(const path& name, size_t count,
+                          cli::Encoding encoding = cli::Encoding::kDer) {
+    SCOPED_TRACE(name);
+    std::ifstream file(name);
+    cli::Lines lines(file);
+    cli::Rows read = cli::open_source(lines, {encoding, K1B_HIGH_S_ACCEPT, true})->read();
+    ASSERT_EQ(read.rows.size(), count);
+    // The stand-in takes a sample of a long file.
+    const size_t step =
+        context().info().device_name == std::string("stand-in") ? 1 + count / 800 : 1;
+    std::vector<Row> rows;
+    std::vector<Answer> expected;
+    for (size_t i = 0; i < count; i += step) {
+      const Answer& answer = expected.emplace_back(
+          vectors::ask_libsecp256k1(read.kind, rows.emplace_back(read.rows[i]), read.high_s));
+      ASSERT_EQ(cli::as_text(read.kind, answer), read.origins[i].answer) << read.origins[i].number;
+    }
+    expect_answers(read.kind, rows, expected, read.high_s);
+  }
+};
+K1B_ON_EACH_BACKEND(Files);
+
+TEST_P(Files, TheProjectsOwn) {
+  for (const Kind kind : kKinds) expect_file(path("vectors") / name_of(kind) += ".csv", 160);
+}
+
+class OutsideFiles : public Files {
+ protected:
+  void SetUp() override {
+    const char* folder = std::getenv("K1BATCH_VECTORS");
+    if (folder == nullptr) GTEST_SKIP() << "K1BATCH_VECTORS is not set";
+    folder_ = folder;
+    Files::SetUp();
+  }
+
+  json read_json(const char* name) const { return json::parse(std::ifstream(folder_ / name)); }
+
+  static Bytes bytes(const json& text) {
+    Bytes decoded;
+    EXPECT_TRUE(client::from_hex(text.get<std::string>(), decoded));
+    return decoded;
+  }
+
+  static void put(const json& text, std::span<uint8_t> destination) {
+    const Bytes decoded = bytes(text);
+    std::copy_n(decoded.begin(), std::min(decoded.size(), destination.size()), destination.begin());
+  }
+
+  path folder_;
+};
+K1B_ON_EACH_BACKEND(OutsideFiles);
+
+TEST_P(OutsideFiles, Chains) {
+  expect_file(folder_ / "bitcoin/block413567_ecdsa.csv", 6639, cli::Encoding::kDerLax);
+  expect_file(folder_ / "bitcoin/block866342_ecdsa.csv", 5701, cli::Encoding::kDerLax);
+  expect_file(folder_ / "bitcoin/oddities_ecdsa.csv", 510, cli::Encoding::kDerLax);
+  expect_file(folder_ / "bitcoin/block866342_schnorr.csv", 2375);
+  expect_file(folder_ / "bitcoin/block866342_tweak.csv", 150);
+  expect_file(folder_ / "ethereum/mainnet_recover.csv", 24342);
+}
+
+TEST_P(OutsideFiles, WycheproofAndBip340) {
+  expect_file(folder_ / "wycheproof/ecdsa_secp256k1_sha256_test.json", 476);
+  expect_file(folder_ / "wycheproof/ecdsa_secp256k1_sha256_p1363_test.json", 252);
+  expect_file(folder_ / "wycheproof/ecdsa_secp256k1_sha256_bitcoin_test.json", 463);
+  expect_file(folder_ / "bip340/test-vectors.csv", 19);
+}
+
+TEST_P(OutsideFiles, WycheproofUnderBitcoinsOldRules) {
+  for (const auto& [name, count] : {std::pair{"wycheproof/ecdsa_secp256k1_sha256_test.json", 35},
+                                    {"wycheproof/ecdsa_secp256k1_sha256_bitcoin_test.json", 37}}) {
+    std::ifstream file(folder_ / name);
+    cli::Lines lines(file);
+    cli::Rows read = cli::open_wycheproof(lines)->read();
+    const json groups = read_json(name).at("testGroups");
+    size_t next = 0;
+    for (const json& group : groups) {
+      for (const json& test : group.at("tests"))
+        cli::set_signature(read.rows.at(next++), bytes(test.at("sig")), cli::Encoding::kDerLax);
+    }
+    const std::vector<Answer> answers = context().judge(Kind::kEcdsa, read.rows);
+    int newly_valid = 0;
+    for (size_t i = 0; i < answers.size(); ++i)
+      newly_valid += answers[i].valid - (read.origins[i].answer == "1" ? 1 : 0);
+    EXPECT_EQ(newly_valid, count);
+    expect_libsecp256k1s_answers(Kind::kEcdsa, read.rows);
+  }
+}
+
+TEST_P(OutsideFiles, Bip341) {
+  const json file = read_json("bip341/wallet-test-vectors.json");
+  // A control block gives the parity. Without one, exactly one of the two must pass.
+  for (const json& output : file.at("scriptPubKey")) {
+    std::vector<Row> rows(2);
+    put(output.at("given").at("internalPubkey"), rows[0].key);
+    put(output.at("intermediary").at("tweak"), rows[0].digest);
+    put(output.at("intermediary").at("tweakedPubkey"), rows[0].signature);
+    rows[1] = rows[0];
+    rows[1].selector = 1;
+    const std::vector<Answer> answers = context().judge(Kind::kTweak, rows);
+    EXPECT_EQ(answers[0].valid + answers[1].valid, 1);
+    for (const json& block :
+         output.at("expected").value("scriptPathControlBlocks", json::array())) {
+      EXPECT_EQ(answers[bytes(block).at(0) & 1].valid, 1);
+    }
+  }
+  const json& spending = file.at("keyPathSpending").at(0);
+  std::vector<Row> rows;
+  for (const json& input : spending.at("inputSpending")) {
+    const json& spent =
+        spending.at("given").at("utxosSpent").at(input.at("given").at("txinIndex").get<size_t>());
+    Row& row = rows.emplace_back(Row{.message = bytes(input.at("intermediary").at("sigHash"))});
+    put(spent.at("scriptPubKey").get<std::string>().substr(4), row.key);
+    put(input.at("expected").at("witness").at(0), row.signature);
+  }
+  expect_answers(Kind::kSchnorr, rows, std::vector<Answer>(7, {.valid = 1}));
+}
+
+TEST_P(OutsideFiles, GoEthereumsEcrecover) {
+  const json tests = read_json("go-ethereum/ecRecover.json");
+  ASSERT_EQ(tests.size(), 5U);
+  for (const json& test : tests) {
+    const auto input = test.at("Input").get<std::string>();
+    const std::string v = input.substr(64, 64);
+    Row row;
+    put(input.substr(0, 64), row.digest);
+    put(input.substr(128), row.signature);
+    // The whole word must be 27 or 28. Anything else maps to an id that is invalid.
+    row.selector = v == std::string(62, '0') + "1b" ? 0 : v == std::string(62, '0') + "1c" ? 1 : 4;
+    const Answer answer = context().judge(Kind::kRecover, {&row, 1}).at(0);
+    EXPECT_EQ(answer.valid != 0 ? std::string(24, '0') + client::to_hex(answer.address) : "",
+              test.at("Expected").get<std::string>());
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test

@@ -1,0 +1,162 @@
+// The four calls give libsecp256k1's answers.
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "tests/support/backend_test.h"
+#include "tools/soak_round.h"
+#include "vectors/generator/constructed.h"
+#include "vectors/generator/ordinary.h"
+
+namespace k1b::test {
+namespace {
+
+using vectors::Random;
+
+class Verdicts : public BackendTest {
+ protected:
+  static std::vector<Row> family(Kind kind, std::string_view name, size_t count) {
+    Random random(7);
+    std::vector<Row> rows;
+    for (const vectors::Family& each : vectors::families()) {
+      while (each.kind == kind && each.name == name && rows.size() < count)
+        rows.push_back(each.make(random));
+    }
+    return rows;
+  }
+};
+K1B_ON_EACH_BACKEND(Verdicts);
+
+TEST_P(Verdicts, ConstructedRows) {
+  for (const Kind kind : kKinds) {
+    std::vector<Row> rows;
+    for (const vectors::Case& each : vectors::constructed_cases(kind, 2, 400))
+      rows.push_back(each.row);
+    expect_libsecp256k1s_answers(kind, rows);
+    if (kind == Kind::kEcdsa || kind == Kind::kRecover)
+      expect_libsecp256k1s_answers(kind, rows, K1B_HIGH_S_REJECT);
+  }
+}
+
+TEST_P(Verdicts, EveryKeyPrefixAtBothLengths) {
+  Random random(3);
+  std::vector<Row> rows;
+  for (int key = 0; key < 4; ++key) {
+    Row row = vectors::signed_row(Kind::kEcdsa, random, 65);
+    for (unsigned i = 0; i < 512; ++i) {
+      row.key[0] = static_cast<uint8_t>(i);
+      row.key_size = i < 256 ? 33 : 65;
+      rows.push_back(row);
+    }
+  }
+  expect_libsecp256k1s_answers(Kind::kEcdsa, rows);
+}
+
+TEST_P(Verdicts, MixedRowsAtAnyStrideAndAlignment) {
+  Random random(4);
+  for (const Kind kind : kKinds) {
+    for (const size_t count :
+         {size_t{1}, size_t{33}, size_t{context().info().small_batch_rows + 7}}) {
+      const tools::Tally tally =
+          tools::soak_round(context().get(), kind, count, 4 + count / 32, random);
+      EXPECT_EQ(tally.disagreements, std::vector<std::string>{});
+    }
+  }
+}
+
+TEST_P(Verdicts, NoAnswerSurvivesFromTheCallBefore) {
+  for (const Kind kind : kKinds) {
+    Random random(5);
+    const Row good = vectors::signed_row(kind, random);
+    Row bad = good;
+    if (kind == Kind::kEcdsa) bad.key[0] = 5;
+    if (kind != Kind::kEcdsa) bad.signature.fill(0xff);
+    for (const Row& row : {good, bad, good}) expect_libsecp256k1s_answers(kind, {row});
+  }
+}
+
+// Rows share inversions in groups of up to 16, in batches of 1,024 rows a multiprocessor or more.
+TEST_P(Verdicts, ABadRowAtAnyPlaceInAGroupSparesItsNeighbours) {
+  const std::vector<std::pair<Kind, const char*>> spoilers = {
+      {Kind::kEcdsa, "r or s out of range"}, {Kind::kEcdsa, "key x off the curve"},
+      {Kind::kEcdsa, "u1*G = -u2*Q"},        {Kind::kRecover, "r or s out of range"},
+      {Kind::kRecover, "key at infinity"},   {Kind::kSchnorr, "R at infinity"},
+      {Kind::kSchnorr, "key off the curve"}, {Kind::kTweak, "tweak cancels the key"}};
+  for (const auto& [kind, name] : spoilers) {
+    const std::vector<Row> bad = family(kind, name, 5);
+    // 17 is prime to the group's size, so the bad rows visit every place. Then come two whole
+    // groups.
+    Sample sample = Sample(kind, 2).repeated(17 * 16 + 32);
+    for (size_t i = 0; i < sample.rows.size(); ++i) {
+      if (i % 17 != 0 && i < size_t{17} * 16) continue;
+      sample.rows[i] = bad.at(i % bad.size());
+      sample.answers[i] = {};
+    }
+    sample = sample.repeated(
+        std::max<size_t>(sample.rows.size(), 16 * context().info().small_batch_rows));
+    EXPECT_TRUE(context().judge(kind, sample.rows) == sample.answers)
+        << name_of(kind) << ": " << name;
+  }
+}
+
+TEST_P(Verdicts, ALostCarryIsNoticedAndRedone) {
+  for (const Kind kind : {Kind::kEcdsa, Kind::kRecover}) {
+    const std::vector<Row> rows = family(kind, "lost carry", 8);
+    const k1b_info before = context().info();
+    expect_libsecp256k1s_answers(kind, rows);
+    const k1b_info after = context().info();
+    EXPECT_EQ(after.detour_rows - before.detour_rows, after.gpu_rows - before.gpu_rows)
+        << "kLosesACarry no longer loses one: run k1batch-find-lost-carry";
+  }
+}
+
+TEST_P(Verdicts, OrdinaryRowsTakeNoDetour) {
+  const uint64_t before = context().info().detour_rows;
+  for (const Kind kind : kKinds) {
+    const Sample sample(kind, 60);
+    expect_answers(kind, sample.rows, sample.answers);
+  }
+  EXPECT_EQ(context().info().detour_rows, before);
+}
+
+TEST_P(Verdicts, SchnorrMessagesOfEveryLength) {
+  Random random(6);
+  std::vector<Row> rows;
+  const auto add = [&](size_t size) {
+    rows.push_back(vectors::signed_row(Kind::kSchnorr, random, 32, size));
+    rows.push_back(rows.back());
+    (size == 0 ? rows.back().signature.back() : rows.back().message.back()) ^= 1;
+  };
+  for (size_t size = 0; size <= 130; ++size) add(size);
+  // More of the longest than one slot holds.
+  for (int i = 0; i < 16; ++i) add(K1B_MAX_MESSAGE_SIZE);
+  const std::vector<Answer> answers = context().judge(Kind::kSchnorr, rows);
+  for (size_t i = 0; i < rows.size(); ++i)
+    EXPECT_EQ(answers[i].valid, 1 - i % 2) << rows[i].message.size();
+}
+
+// Each key ends where readable memory does, and is the one key of its call.
+TEST_P(Verdicts, NoByteIsReadPastAKeysLength) {
+  const size_t page = static_cast<size_t>(getpagesize());
+  auto* memory = static_cast<uint8_t*>(
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(memory + page, page, PROT_NONE), 0);
+  Random random(8);
+  for (const uint32_t size : {33U, 65U, 0U, 1U, 32U, 64U, 66U, ~0U}) {
+    const uint32_t readable = size == 33 || size == 65 ? size : 0;
+    const Row row = vectors::signed_row(Kind::kEcdsa, random, size == 65 ? 65 : 33);
+    uint8_t* key = memory + page - readable;
+    std::memcpy(key, row.key.data(), readable);
+    Bytes valid(3, 7);
+    ASSERT_EQ(k1b_ecdsa_verify(context().get(), 3, {&row.digest, 0}, {&row.signature, 0}, {key, 0},
+                               {&size, 0}, K1B_HIGH_S_REJECT, valid.data()),
+              K1B_OK);
+    EXPECT_EQ(valid, Bytes(3, readable != 0 ? 1 : 0)) << size;
+  }
+  munmap(memory, 2 * page);
+}
+
+TEST_P(Verdicts, SelfTestPasses) { EXPECT_EQ(k1b_self_test(context().get()), K1B_OK); }
+
+}  // namespace
+}  // namespace k1b::test

@@ -1,0 +1,233 @@
+// A failure at every device call and every host allocation in turn.
+#include <future>
+
+#include "tests/support/backend_test.h"
+#include "tests/support/bounds.h"
+#include "tests/support/host_memory.h"
+#include "tests/support/stand_in.h"
+
+namespace k1b::test {
+namespace {
+
+constexpr std::array kFaults = {Fault::kError, Fault::kOutOfMemory, Fault::kHang, Fault::kDropWork};
+
+k1b_status status_for(Fault fault) {
+  return std::array<k1b_status, 4>{K1B_ERROR_DEVICE_FAULT, K1B_ERROR_DEVICE_MEMORY,
+                                   K1B_ERROR_DEVICE_TIMEOUT, K1B_ERROR_STALE_OUTPUT}
+      .at(static_cast<size_t>(fault));
+}
+
+class Faults : public testing::Test {
+ protected:
+  void SetUp() override { reset_stand_in(); }
+  void TearDown() override {
+    reset_stand_in();
+    bounds_may_break = false;
+  }
+
+  // The poll that follows the stand-in's work says "idle", so even a short timeout is safe.
+  static k1b_config config(k1b_backend backend) {
+    k1b_config config = client::config_for(backend);
+    config.timeout_ms = 1;
+    config.threads = 1;
+    config.gpu_min_rows = 1;
+    return config;
+  }
+
+  static void prepare_for(Fault fault) {
+    reset_stand_in();
+    bounds_may_break = fault == Fault::kDropWork;
+    stand_in().fresh_memory = 0;
+  }
+
+  // Mostly rows that are refused at once, which keeps hundreds of calls quick.
+  static Sample sparse(size_t count, uint64_t seed) {
+    Sample sample = Sample(Kind::kRecover, 2, seed).repeated(count);
+    for (size_t i = 0; i < count; ++i) {
+      if (i % 63 == 0) continue;
+      sample.rows[i].selector = 4;
+      sample.answers[i] = {};
+    }
+    return sample;
+  }
+
+  static void expect_call_survives(k1b_backend backend, Fault fault, const Sample& sample,
+                                   const Context& context) {
+    std::vector<Answer> answers;
+    const k1b_status status =
+        judge(context.get(), sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
+    if (!stand_in().failed) {
+      EXPECT_TRUE(status == K1B_OK && answers == sample.answers);
+      return;
+    }
+    const bool on_cuda = backend == K1B_BACKEND_CUDA;
+    const std::vector<Answer> expected =
+        on_cuda ? std::vector<Answer>(answers.size()) : sample.answers;
+    EXPECT_EQ(status, on_cuda ? status_for(fault) : K1B_OK);
+    EXPECT_TRUE(answers == expected);
+    const k1b_info info = context.info();
+    EXPECT_EQ(info.device_status, status_for(fault));
+    EXPECT_EQ(info.device_faults, 1U);
+    EXPECT_EQ(info.cpu_rows, on_cuda ? 0 : answers.size());
+
+    // A lost device is never touched again. One that was short of memory goes back to work.
+    const int64_t touches = stand_in().calls + stand_in().polls;
+    const k1b_status again =
+        judge(context.get(), sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
+    const bool lost = touches == stand_in().calls + stand_in().polls;
+    EXPECT_TRUE(lost || fault == Fault::kOutOfMemory);
+    EXPECT_EQ(again, lost ? status : K1B_OK);
+    EXPECT_TRUE(answers == (lost ? expected : sample.answers));
+    EXPECT_EQ(info.backend, lost && !on_cuda ? K1B_BACKEND_CPU : K1B_BACKEND_CUDA);
+  }
+};
+
+TEST_F(Faults, AtEveryDeviceCallOfABatch) {
+  for (const size_t count : {size_t{3}, size_t{130}}) {  // One small chunk, and two large ones.
+    const Sample earlier = sparse(count, 1);
+    const Sample sample = sparse(count, 2);
+    for (const Fault fault : kFaults) {
+      int64_t index = 0;
+      do {
+        for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO}) {
+          SCOPED_TRACE(testing::Message() << count << " rows, " << status_for(fault) << " at "
+                                          << index << " on " << backend);
+          prepare_for(fault);
+          const Context context(config(backend));
+          // Leaves every buffer full of well-formed answers for other rows.
+          ASSERT_TRUE(context.judge(earlier.kind, earlier.rows) == earlier.answers);
+          stand_in().fail(fault, index);
+          expect_call_survives(backend, fault, sample, context);
+        }
+        ++index;
+      } while (stand_in().failed && !HasFailure());
+      EXPECT_GT(index, 8);
+    }
+  }
+}
+
+TEST_F(Faults, AtEveryDeviceCallOfOpening) {
+  for (const Fault fault : kFaults) {
+    int64_t index = 0;
+    do {
+      prepare_for(fault);
+      stand_in().fail(fault, index++);
+      const k1b_config on_cuda = config(K1B_BACKEND_CUDA);
+      k1b_context* context = nullptr;
+      const k1b_status status = k1b_open(&on_cuda, &context);
+      EXPECT_EQ(context != nullptr, status == K1B_OK);
+      k1b_close(context);
+      // A table that was never built shows only in the self-test.
+      if (fault == Fault::kDropWork && status == K1B_ERROR_SELF_TEST) continue;
+      EXPECT_EQ(status, stand_in().failed ? status_for(fault) : K1B_OK) << index;
+    } while (stand_in().failed && !HasFailure());
+    EXPECT_GT(index, 70);
+  }
+}
+
+TEST_F(Faults, AShortageOfDeviceMemoryLeaksNothing) {
+  for (const int64_t index : {0, 1, 2}) {
+    stand_in().fail(Fault::kOutOfMemory, index);
+    EXPECT_EQ(Context(config(K1B_BACKEND_AUTO)).info().device_status, K1B_ERROR_DEVICE_MEMORY);
+    EXPECT_EQ(stand_in().live_bytes, 0);
+  }
+}
+
+TEST_F(Faults, AtEveryHostAllocationOfOpening) {
+  k1b_config on_cuda = config(K1B_BACKEND_CUDA);
+  on_cuda.threads = 3;
+  for (int64_t index = 0;; ++index) {
+    k1b_context* context = nullptr;
+    fail_allocation(index);
+    const k1b_status status = k1b_open(&on_cuda, &context);
+    const bool failed = !allocation_failure_is_armed();
+    fail_allocation(-1);
+    k1b_close(context);
+    ASSERT_EQ(status, failed ? K1B_ERROR_HOST_MEMORY : K1B_OK) << index;
+    ASSERT_EQ(stand_in().live_bytes, 0);
+    if (!failed) break;
+  }
+}
+
+TEST_F(Faults, ABatchAllocatesNothing) {
+  const Sample sample = sparse(2000, 1);
+  const Row& row = sample.rows[0];
+  Bytes valid(sample.rows.size());
+  for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_CPU}) {
+    const Context context(config(backend));
+    const int64_t allocations = stand_in().allocations;
+    fail_allocation(0);
+    const k1b_status status = k1b_ecdsa_recover(
+        context.get(), valid.size(), {&row.digest, sizeof row}, {&row.signature, sizeof row},
+        {&row.selector, sizeof row}, K1B_HIGH_S_ACCEPT, {}, {}, valid.data());
+    const bool none = allocation_failure_is_armed();
+    fail_allocation(-1);
+    EXPECT_EQ(status, K1B_OK);
+    EXPECT_TRUE(none);
+    EXPECT_EQ(stand_in().allocations, allocations);
+  }
+}
+
+TEST_F(Faults, AHungDeviceThatWakesCannotReachTheCaller) {
+  const Sample sample(Kind::kRecover, 3);
+  std::vector<Answer> answers;
+  {
+    const Context context(config(K1B_BACKEND_CUDA));
+    stand_in().fail(Fault::kHang, 0);
+    EXPECT_EQ(judge(context.get(), sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers),
+              K1B_ERROR_DEVICE_TIMEOUT);
+  }
+  EXPECT_GT(stand_in().live_bytes, 0);  // Abandoned, since it may still write there.
+  reset_stand_in();                     // And now it does.
+  EXPECT_TRUE(answers == std::vector<Answer>(3));
+}
+
+TEST_F(Faults, ALossAmongManyThreadsLeavesNobodyWaiting) {
+  const Sample sample = sparse(1500, 1);
+  for (const Fault fault : kFaults) {
+    prepare_for(fault);
+    k1b_config shared = config(K1B_BACKEND_AUTO);
+    shared.threads = 4;
+    shared.timeout_ms = fault == Fault::kHang ? 50 : 10'000;
+    const Context context(shared);
+    stand_in().fail(fault, 200);
+    std::vector<std::future<bool>> callers(12);
+    for (auto& caller : callers) {
+      caller = std::async(std::launch::async, [&] {
+        return context.judge(sample.kind, sample.rows) == sample.answers;
+      });
+    }
+    for (auto& caller : callers) EXPECT_TRUE(caller.get());
+    EXPECT_EQ(context.info().device_status, status_for(fault));
+  }
+}
+
+TEST_F(Faults, ADeviceThatAcceptsEverythingIsRefused) {
+  const Context running(config(K1B_BACKEND_AUTO));
+  stand_in().accept_everything = true;
+  EXPECT_EQ(k1b_self_test(running.get()), K1B_ERROR_SELF_TEST);
+  EXPECT_EQ(running.info().backend, K1B_BACKEND_CPU);
+  EXPECT_EQ(k1b_self_test(running.get()), K1B_OK);
+
+  const k1b_config on_cuda = config(K1B_BACKEND_CUDA);
+  k1b_context* context = nullptr;
+  EXPECT_EQ(k1b_open(&on_cuda, &context), K1B_ERROR_SELF_TEST);
+}
+
+TEST_F(Faults, WithoutADeviceAutoUsesTheCpuAndSaysWhy) {
+  const Sample sample(Kind::kEcdsa, 6);
+  for (const k1b_status cause : {K1B_ERROR_NO_DRIVER, K1B_ERROR_OLD_DRIVER, K1B_ERROR_NO_DEVICE,
+                                 K1B_ERROR_UNSUPPORTED_DEVICE}) {
+    stand_in().open_status = cause;
+    const k1b_config on_cuda = config(K1B_BACKEND_CUDA);
+    k1b_context* refused = nullptr;
+    EXPECT_EQ(k1b_open(&on_cuda, &refused), cause);
+    const Context context(config(K1B_BACKEND_AUTO));
+    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+    EXPECT_EQ(context.info().backend, K1B_BACKEND_CPU);
+    EXPECT_EQ(context.info().device_status, cause);
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test

@@ -1,0 +1,115 @@
+// Memory budgets, overlap between calls, and AUTO's choice.
+#include <future>
+#include <latch>
+#include <thread>
+
+#include "lib/break_even.h"
+#include "lib/layout.h"
+#include "tests/support/backend_test.h"
+#include "tests/support/stand_in.h"
+
+#ifdef K1B_HAS_CUDA
+#include "lib/cuda_status.h"
+#endif
+
+namespace k1b::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(Layout, KeepsToEveryBudgetOnEveryCard) {
+  for (const uint32_t multiprocessors : {1U, 14U, 40U, 132U, 170U, 1000U}) {
+    for (size_t budget = K1B_MIN_DEVICE_MEMORY; budget <= size_t{4} << 30; budget += budget / 7) {
+      const Layout layout(budget, multiprocessors);
+      ASSERT_LE(layout.device_bytes(), budget);
+      ASSERT_LE(layout.pinned_bytes(), budget / 4);
+      ASSERT_GE(layout.small.rows, 32U);
+      ASSERT_GE(layout.table_bits, GeneratorTable::kMinBits);
+    }
+  }
+  const Layout h100(client::config_for(K1B_BACKEND_CUDA).max_device_memory, 132);
+  EXPECT_LE(h100.device_bytes(), size_t{1} << 30);
+  EXPECT_GE(h100.small.rows, 8192U);  // A whole block is one small batch.
+}
+
+TEST(Pipeline, InfoReportsWhatIsAllocated) {
+  reset_stand_in();
+  {
+    const k1b_info info = Context(client::config_for(K1B_BACKEND_CUDA)).info();
+    EXPECT_EQ(stand_in().allocations, 2);
+    EXPECT_EQ(stand_in().live_bytes, 0);
+    const Context again(client::config_for(K1B_BACKEND_CUDA));
+    EXPECT_EQ(stand_in().live_bytes, info.device_bytes + info.pinned_bytes);
+  }
+  const int64_t calls = stand_in().calls;
+  const Context on_cpu(client::config_for(K1B_BACKEND_CPU));
+  EXPECT_EQ(stand_in().calls, calls);
+}
+
+TEST(Pipeline, ASmallCallPassesALargeOneThatHoldsEverySlot) {
+  reset_stand_in();
+  k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+  config.threads = 1;
+  const Context context(config);
+  const Sample large = Sample(Kind::kTweak, 3).repeated(2500);
+  const Sample small(Kind::kEcdsa, 6);
+
+  // The large call polls only once it has no slot left to fill. It is held there.
+  std::latch stalled(1);
+  std::latch released(1);
+  std::atomic<bool> first = true;
+  stand_in().on_poll = [&] {
+    if (!first.exchange(false)) return;
+    stalled.count_down();
+    released.wait();
+  };
+  auto answers =
+      std::async(std::launch::async, [&] { return context.judge(large.kind, large.rows); });
+  stalled.wait();
+  EXPECT_TRUE(context.judge(small.kind, small.rows) == small.answers);
+  EXPECT_EQ(stand_in().most_busy_queues, Layout::kLargeSlots + 1);
+  released.count_down();
+  EXPECT_TRUE(answers.get() == large.answers);
+  stand_in().on_poll = {};
+}
+
+TEST(Auto, SwitchesAtItsBreakEven) {
+  k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+  config.gpu_min_rows = 5;
+  const Context context(config);
+  for (const size_t count : {size_t{4}, size_t{5}}) {
+    const Sample sample(Kind::kSchnorr, count);
+    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+  }
+  EXPECT_EQ(context.info().cpu_rows, 4U);
+  EXPECT_EQ(context.info().gpu_rows, 5U);
+}
+
+// The backends here only sleep, so their break-even is known: 40 ms against 4 ms a row.
+TEST(Auto, MeasuresTheBreakEven) {
+  const auto sleeper = [](std::chrono::milliseconds fixed, std::chrono::milliseconds each) {
+    return [=](const Call& call) {
+      std::this_thread::sleep_for(fixed + each * call.count);
+      std::fill_n(call.outputs.valid, call.count, 1);
+    };
+  };
+  const size_t rows = measure_break_even(Check::kEcdsa, sleeper(40ms, 0ms), sleeper(0ms, 4ms));
+  EXPECT_GE(rows, 7U);
+  EXPECT_LE(rows, 14U);
+}
+
+#ifdef K1B_HAS_CUDA
+TEST(CudaErrors, EachCauseHasItsOwnStatus) {
+  EXPECT_EQ(status_of_cuda(cudaErrorInsufficientDriver, 0), K1B_ERROR_NO_DRIVER);
+  EXPECT_EQ(status_of_cuda(cudaErrorInsufficientDriver, 11040), K1B_ERROR_OLD_DRIVER);
+  EXPECT_EQ(status_of_cuda(cudaErrorNoDevice, 13000), K1B_ERROR_NO_DEVICE);
+  EXPECT_EQ(status_of_cuda(cudaErrorNoKernelImageForDevice, 13000), K1B_ERROR_UNSUPPORTED_DEVICE);
+  EXPECT_EQ(status_of_cuda(cudaErrorMemoryAllocation, 13000), K1B_ERROR_DEVICE_MEMORY);
+  for (const int sticky : {700, 702, 710, 714, 715, 716, 717, 718, 719}) {
+    EXPECT_EQ(status_of_cuda(static_cast<cudaError_t>(sticky), 13000), K1B_ERROR_DEVICE_FAULT);
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace k1b::test

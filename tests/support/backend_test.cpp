@@ -1,0 +1,87 @@
+#include "tests/support/backend_test.h"
+
+#include <map>
+
+#include "vectors/generator/ordinary.h"
+
+namespace k1b::test {
+
+void GpuTest::SetUp() {
+  char name = 0;
+  const k1b_status status = k1b_device_name(0, &name, 1);
+  if (means_no_gpu(status)) GTEST_SKIP() << k1b_status_string(status);
+}
+
+void BackendTest::SetUp() {
+  if (GetParam() == K1B_BACKEND_CUDA) GpuTest::SetUp();
+}
+
+const Context& BackendTest::context() {
+  // Never destroyed: at exit, CUDA and the stand-in may be gone first.
+  static auto& contexts = *new std::map<k1b_backend, Context>;
+  return contexts.try_emplace(GetParam(), client::config_for(GetParam())).first->second;
+}
+
+void BackendTest::expect_answers(Kind kind, const std::vector<Row>& rows,
+                                 const std::vector<Answer>& expected, k1b_high_s high_s) {
+  ASSERT_FALSE(rows.empty());
+  const auto expect_run = [&](size_t first, size_t count) {
+    std::vector<Row> batch;
+    for (size_t i = first; i < first + count; ++i) batch.push_back(rows[i % rows.size()]);
+    const std::vector<Answer> found = context().judge(kind, batch, high_s);
+    for (size_t i = 0; i < count; ++i) {
+      const size_t row = (first + i) % rows.size();
+      ASSERT_EQ(found[i].valid, expected[row].valid)
+          << name_of(kind) << " row " << row << " in a batch of " << count;
+      ASSERT_TRUE(found[i] == expected[row])
+          << "outputs of row " << row << " in a batch of " << count;
+    }
+  };
+  const size_t small = context().info().small_batch_rows;
+  if (small == 0) return expect_run(0, rows.size());
+  for (size_t first = 0; first < rows.size(); first += small)
+    expect_run(first, std::min(small, rows.size() - first));
+
+  // Schnorr rows make one call for each size of message, and each must be a large one.
+  std::map<size_t, std::vector<size_t>> by_size;
+  for (size_t i = 0; i < rows.size(); ++i) by_size[rows[i].message.size()].push_back(i);
+  if (by_size.size() == 1) return expect_run(0, std::max(rows.size(), small + 1));
+  for (const auto& [size, indexes] : by_size) {
+    std::vector<Row> alike;
+    std::vector<Answer> theirs;
+    for (const size_t i : indexes) {
+      alike.push_back(rows[i]);
+      theirs.push_back(expected[i]);
+    }
+    SCOPED_TRACE(testing::Message() << "among messages of " << size << " bytes");
+    expect_answers(kind, alike, theirs, high_s);
+  }
+}
+
+void BackendTest::expect_libsecp256k1s_answers(Kind kind, const std::vector<Row>& rows,
+                                               k1b_high_s high_s) {
+  std::vector<Answer> expected;
+  expected.reserve(rows.size());
+  for (const Row& row : rows) expected.push_back(vectors::ask_libsecp256k1(kind, row, high_s));
+  expect_answers(kind, rows, expected, high_s);
+}
+
+Sample::Sample(Kind its_kind, size_t count, uint64_t seed) : kind(its_kind) {
+  vectors::Random random(seed);
+  for (size_t i = 0; i < count; ++i) {
+    Row& row = rows.emplace_back(vectors::signed_row(kind, random, random.pick({33U, 65U})));
+    if (i % 3 == 2) vectors::corrupt(kind, row, random);
+    answers.push_back(vectors::ask_libsecp256k1(kind, row));
+  }
+}
+
+Sample Sample::repeated(size_t count) const {
+  Sample longer(kind, 0);
+  for (size_t i = 0; i < count; ++i) {
+    longer.rows.push_back(rows[i % rows.size()]);
+    longer.answers.push_back(answers[i % rows.size()]);
+  }
+  return longer;
+}
+
+}  // namespace k1b::test

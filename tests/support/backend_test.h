@@ -1,0 +1,63 @@
+// Tests of the C API, run on each backend. They are linked twice: to the library, where the CUDA
+// ones skip without a GPU, and to the stand-in.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "client/context.h"
+#include "vectors/generator/oracles.h"
+
+namespace k1b::test {
+
+using client::Answer;
+using client::Bytes;
+using client::Context;
+using client::Kind;
+using client::kKinds;
+using client::Row;
+
+// Whether the status says that this machine or build has no GPU, as opposed to a broken one.
+inline bool means_no_gpu(k1b_status status) {
+  return status == K1B_ERROR_NO_DRIVER || status == K1B_ERROR_NO_DEVICE ||
+         status == K1B_ERROR_BUILT_WITHOUT_CUDA;
+}
+
+// Skips without a GPU.
+class GpuTest : public testing::Test {
+ protected:
+  void SetUp() override;
+};
+
+class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backend> {
+ protected:
+  void SetUp() override;
+
+  // One context for all tests of the backend.
+  static const Context& context();
+
+  // Expects these answers from the kernels for small batches and from those for large ones.
+  static void expect_answers(Kind kind, const std::vector<Row>& rows,
+                             const std::vector<Answer>& expected,
+                             k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+  static void expect_libsecp256k1s_answers(Kind kind, const std::vector<Row>& rows,
+                                           k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+};
+
+#define K1B_ON_EACH_BACKEND(Suite)                                   \
+  INSTANTIATE_TEST_SUITE_P(                                          \
+      On, Suite, testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA), \
+      [](const auto& each) { return each.param == K1B_BACKEND_CPU ? "cpu" : "cuda"; })
+
+// Signed rows, of which every third is corrupted, and libsecp256k1's answers.
+struct Sample {
+  Sample(Kind its_kind, size_t count, uint64_t seed = 1);
+
+  // The same rows over and over.
+  Sample repeated(size_t count) const;
+
+  Kind kind;
+  std::vector<Row> rows;
+  std::vector<Answer> answers;
+};
+
+}  // namespace k1b::test

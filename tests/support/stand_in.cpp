@@ -1,0 +1,196 @@
+#include "tests/support/stand_in.h"
+
+#include <cstring>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "cuda/steps.h"
+#include "lib/device.h"
+#include "lib/error.h"
+#include "lib/fork.h"
+#include "tests/support/host_memory.h"
+
+namespace k1b {
+namespace {
+
+using test::Fault;
+using test::stand_in;
+
+template <uint32_t... S>
+void run_threads(const Launch& launch, const Batch& batch,
+                 std::integer_sequence<uint32_t, S...> /*steps*/) {
+  constexpr std::array kSteps = {run_step<Step{S}>...};
+  // Backwards, since a GPU promises no order.
+  for (uint32_t role = launch.roles; role-- > 0;) {
+    for (uint32_t i = launch.threads; i-- > 0;)
+      kSteps.at(static_cast<size_t>(launch.step))(batch, i, role);
+  }
+}
+
+void run_kernel(const Launch& launch, const Batch& batch) {
+  const auto run = [&] {
+    run_threads(launch, batch, std::make_integer_sequence<uint32_t, kStepCount>{});
+  };
+  // The real steps build each size of table once. The tests open hundreds of contexts.
+  if (launch.step == Step::kFillOtherEntries && batch.generator.at(0, 1).x == generator().x) {
+    static std::mutex mutex;
+    static std::map<uint32_t, std::vector<Affine<>>> tables;
+    const std::lock_guard lock(mutex);
+    const GeneratorTable& table = batch.generator;
+    std::vector<Affine<>>& built = tables[table.bits];
+    if (built.empty()) {
+      run();
+      built.assign(table.entries, table.entries + table.size());
+    }
+    std::copy(built.begin(), built.end(), table.entries);
+    return;
+  }
+  run();
+  for (size_t i = 0; launch.step == Step::kJudge && stand_in().accept_everything && i < batch.count;
+       ++i) {
+    batch.results[i * result_size(batch.rules)] |= 1;
+  }
+}
+
+struct Hardware {
+  struct alignas(256) Page {
+    uint8_t bytes[256];
+  };
+  using Work = std::vector<std::function<void()>>;
+
+  std::list<std::vector<Page>> memory;
+  std::list<Work> queues;
+  int64_t bytes = 0;
+
+  Hardware() = default;
+  Hardware(const Hardware&) = delete;
+  Hardware& operator=(const Hardware&) = delete;
+  ~Hardware() { stand_in().live_bytes -= bytes; }
+};
+
+std::list<std::unique_ptr<Hardware>>& abandoned() {
+  static std::list<std::unique_ptr<Hardware>> list;
+  return list;
+}
+
+class StandInDevice final : public Device {
+ public:
+  StandInDevice() = default;
+  StandInDevice(const StandInDevice&) = delete;
+  StandInDevice& operator=(const StandInDevice&) = delete;
+
+  ~StandInDevice() override {
+    if (!hardware_) return;
+    for (const Hardware::Work& work : hardware_->queues) K1B_BOUND(work.empty());
+  }
+
+  const Properties& properties() const override { return properties_; }
+
+  uint8_t* allocate(Memory /*kind*/, size_t size) override {
+    count_call();
+    auto& pages = hardware_->memory.emplace_back((size + 255) / 256);
+    std::memset(pages.data(), stand_in().fresh_memory, size);
+    ++stand_in().allocations;
+    stand_in().live_bytes += static_cast<int64_t>(size);
+    hardware_->bytes += static_cast<int64_t>(size);
+    return pages.front().bytes;
+  }
+
+  Queue create_queue(bool /*urgent*/) override {
+    count_call();
+    return &hardware_->queues.emplace_back();
+  }
+
+  void copy(Queue queue, void* destination, const void* source, size_t size) override {
+    const test::UncountedAllocations uncounted;
+    enqueue(queue, [=] { std::memcpy(destination, source, size); });
+  }
+
+  void launch(Queue queue, const Launch& launch, const Batch& batch) override {
+    const test::UncountedAllocations uncounted;
+    K1B_BOUND(launch.threads > 0 && launch.block <= kMaxBlock);
+    enqueue(queue, [=] { run_kernel(launch, batch); });
+  }
+
+  // Work is done only when it is asked after, and even then the first answer is no.
+  bool is_idle(Queue queue) override {
+    const test::UncountedAllocations uncounted;
+    ++stand_in().polls;
+    if (stand_in().on_poll) stand_in().on_poll();
+    Hardware::Work& work = *static_cast<Hardware::Work*>(queue);
+    if (work.empty()) count_call();
+    if (stand_in().hung) return false;
+    if (work.empty()) return true;
+    for (const auto& each : std::exchange(work, {})) each();
+    --stand_in().busy_queues;
+    return false;
+  }
+
+  void abandon() noexcept override {
+    const test::UncountedAllocations uncounted;
+    abandoned().push_back(std::move(hardware_));
+  }
+
+ private:
+  // Returns whether the call's work is to be done.
+  static bool count_call(bool can_drop = false) {
+    test::StandIn& state = stand_in();
+    if (state.calls++ != state.fail_at) return true;
+    if (state.fault == Fault::kDropWork && !can_drop) {
+      ++state.fail_at;
+      return true;
+    }
+    state.failed = true;
+    require(state.fault != Fault::kError, K1B_ERROR_DEVICE_FAULT);
+    require(state.fault != Fault::kOutOfMemory, K1B_ERROR_DEVICE_MEMORY);
+    state.hung = state.fault == Fault::kHang;
+    return state.fault != Fault::kDropWork;
+  }
+
+  static void enqueue(Queue queue, std::function<void()> item) {
+    if (!count_call(true)) return;
+    Hardware::Work& work = *static_cast<Hardware::Work*>(queue);
+    if (work.empty()) {
+      const int busy = ++stand_in().busy_queues;
+      if (busy > stand_in().most_busy_queues) stand_in().most_busy_queues = busy;
+    }
+    work.push_back(std::move(item));
+  }
+
+  // So small that a few hundred rows make several chunks.
+  Properties properties_ = {"stand-in", 1, 12 << 20};
+  std::unique_ptr<Hardware> hardware_ = std::make_unique<Hardware>();
+};
+
+std::optional<test::StandIn> state(std::in_place);
+
+}  // namespace
+
+test::StandIn& test::stand_in() { return *state; }
+
+void test::reset_stand_in() {
+  for (const std::unique_ptr<Hardware>& hardware : std::exchange(abandoned(), {})) {
+    for (const Hardware::Work& work : hardware->queues) {
+      for (const auto& each : work) each();
+    }
+  }
+  state.emplace();
+}
+
+std::string device_name(int number) {
+  claim_cuda();
+  require(stand_in().open_status == K1B_OK, stand_in().open_status);
+  require(number == 0, K1B_ERROR_NO_DEVICE);
+  return "stand-in";
+}
+
+std::unique_ptr<Device> open_device(int number) {
+  device_name(number);
+  return std::make_unique<StandInDevice>();
+}
+
+}  // namespace k1b

@@ -1,0 +1,53 @@
+// A host stand-in for the device interface. It runs the real steps, completes late, and fails on
+// demand. Linking it in place of lib/cuda_device.cpp makes the CUDA backend run without a GPU.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+
+#include "k1batch.h"
+
+namespace k1b::test {
+
+enum class Fault {
+  kError,        // The call fails with a sticky error.
+  kOutOfMemory,  // The call fails, and the device goes on.
+  kHang,         // From this call on, no work completes.
+  kDropWork,     // A copy or a launch reports success and does nothing.
+};
+
+// The knobs and gauges of all stand-in devices.
+struct StandIn {
+  k1b_status open_status = K1B_OK;
+  uint8_t fresh_memory = 0xa5;
+  bool accept_everything = false;  // Turns each verdict into "valid".
+  std::function<void()> on_poll = {};
+
+  Fault fault = Fault::kError;
+  std::atomic<int64_t> fail_at = -1;  // Compared with `calls`.
+  std::atomic<bool> failed = false;
+  std::atomic<bool> hung = false;
+
+  // Every call but a poll of a queue that is still busy, whose number varies from run to run.
+  std::atomic<int64_t> calls = 0;
+  std::atomic<int64_t> polls = 0;
+  std::atomic<int64_t> allocations = 0;
+  std::atomic<int64_t> live_bytes = 0;
+  std::atomic<int> busy_queues = 0;
+  std::atomic<int> most_busy_queues = 0;
+
+  // Makes the call `index` calls from now fail.
+  void fail(Fault kind, int64_t index) {
+    fault = kind;
+    failed = false;
+    fail_at = calls + index;
+  }
+};
+
+StandIn& stand_in();
+
+// Lets abandoned devices finish their work, frees them, and resets the knobs and gauges.
+void reset_stand_in();
+
+}  // namespace k1b::test
