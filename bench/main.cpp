@@ -54,7 +54,7 @@ void add(const std::string& name, const std::function<Timing()>& measure) {
       state.SkipWithError(error.what());
     }
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+
   benchmark::RegisterBenchmark(name.c_str(), body)
       ->UseManualTime()
       ->Iterations(1)

@@ -1,5 +1,7 @@
 #include "cli/csv.h"
 
+#include <boost/algorithm/string/trim.hpp>
+
 namespace k1b::cli {
 
 CsvParser::CsvParser(char delimiter) {
@@ -14,7 +16,10 @@ CsvParser::Outcome CsvParser::parse(std::string_view line, std::vector<std::stri
     bool ended = false;
   } sink{fields};
   const auto on_field = [](void* text, size_t size, void* to) {
-    static_cast<Sink*>(to)->fields.emplace_back(std::string_view(static_cast<char*>(text), size));
+    // libcsv trims only outside quotes.
+    boost::trim_if(static_cast<Sink*>(to)->fields.emplace_back(
+                       std::string_view(static_cast<char*>(text), size)),
+                   [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
   };
   const auto on_end = [](int /*terminator*/, void* to) { static_cast<Sink*>(to)->ended = true; };
   for (const std::string_view part : {line, std::string_view("\n")}) {

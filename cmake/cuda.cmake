@@ -21,8 +21,9 @@ if(NOT K1BATCH_NVCC)
 endif()
 execute_process(COMMAND ${K1BATCH_NVCC} --version OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "release ([0-9.]+)" banner "${banner}")
-if(CMAKE_MATCH_1 VERSION_LESS 12)
-  k1batch_cpu_only("nvcc ${CMAKE_MATCH_1} is older than 12.0")
+# Older ones refuse the early-clobber operands that make the carry chains right.
+if(CMAKE_MATCH_1 VERSION_LESS 12.1)
+  k1batch_cpu_only("nvcc ${CMAKE_MATCH_1} is older than 12.1")
 endif()
 set(CMAKE_CUDA_COMPILER ${K1BATCH_NVCC} CACHE FILEPATH "The CUDA compiler")
 

@@ -28,13 +28,17 @@ K1B_INLINE Scalar operator-(const Scalar& a) {
   return Scalar::reduce(negated);
 }
 
-// Shortens a, whose part above 2^256 has High words, by 2^256 = c (mod n), where c < 2^129.
+// Shortens a, whose part above 2^256 has High words, by 2^256 = 2^128 + c (mod n).
 template <int High>
 K1B_INLINE U512 fold_mod_n(const U512& a) {
-  constexpr U256 kC = from_hex("14551231950b75fc4402da1732fc9bebf");
+  constexpr Uint<4> kC = from_hex<4>("4551231950b75fc4402da1732fc9bebf");
   K1B_BOUND((a.slice<8 + High, 8>().is_zero()));
-  U512 sum = High == 8 ? wide_product(a.slice<8, 8>(), kC.slice<0, 5>())
-                       : wide_product(kC, a.slice<8, High>());
+  const U256 high = a.slice<8, High>().template slice<0, 8>();
+  U512 shifted = {};
+  K1B_UNROLL
+  for (int i = 0; i < High; ++i) shifted.word[4 + i] = high.word[i];
+  U512 sum = wide_product(high, kC);
+  add_to(sum, shifted);
   add_to(sum, a.slice<0, 8>().slice<0, 16>());
   return sum;
 }

@@ -33,7 +33,7 @@ extern "C" {
 /* The version of this header. k1b_version() gives that of the library, in the same form. */
 #define K1B_VERSION "0.1.0"
 
-K1B_API const char *k1b_version(void);
+K1B_API const char* k1b_version(void);
 
 /* ---- Statuses ---- */
 
@@ -73,7 +73,7 @@ enum {
 };
 
 /* A static sentence that names the cause. Never NULL. */
-K1B_API const char *k1b_status_string(k1b_status status);
+K1B_API const char* k1b_status_string(k1b_status status);
 
 /* ---- Contexts ---- */
 
@@ -110,7 +110,7 @@ typedef struct {
 } k1b_config;
 
 /* Fills in the defaults. Pass sizeof *config, which lets later versions add fields. */
-K1B_API void k1b_config_init(k1b_config *config, size_t size);
+K1B_API void k1b_config_init(k1b_config* config, size_t size);
 
 typedef struct k1b_context k1b_context;
 
@@ -120,14 +120,14 @@ typedef struct k1b_context k1b_context;
  * Open after fork(), not before: CUDA does not survive one. In the child of a process that has used
  * CUDA, the CUDA backend gives K1B_ERROR_FORKED and AUTO uses the CPU. An inherited context has
  * only the calling thread there, and closing it frees nothing. */
-K1B_API k1b_status k1b_open(const k1b_config *config, k1b_context **context);
+K1B_API k1b_status k1b_open(const k1b_config* config, k1b_context** context);
 
 /* No other call on the context may be running. Accepts NULL. */
-K1B_API void k1b_close(k1b_context *context);
+K1B_API void k1b_close(k1b_context* context);
 
 /* Runs known answers of all four calls, valid and invalid, on the backend in use. A GPU that fails
  * is not used again. */
-K1B_API k1b_status k1b_self_test(k1b_context *context);
+K1B_API k1b_status k1b_self_test(k1b_context* context);
 
 /* Indexes of k1b_info.gpu_min_rows. */
 enum { K1B_CALL_ECDSA = 0, K1B_CALL_RECOVER = 1, K1B_CALL_SCHNORR = 2, K1B_CALL_TWEAK = 3 };
@@ -151,24 +151,24 @@ typedef struct {
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
-K1B_API k1b_status k1b_get_info(const k1b_context *context, k1b_info *info, size_t size);
+K1B_API k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size_t size);
 
 /* Writes the name of a GPU, cut to `size` bytes with its terminator. Past the last GPU it returns
  * K1B_ERROR_NO_DEVICE. This starts CUDA, so it counts as a use before fork(). */
-K1B_API k1b_status k1b_device_name(int32_t device, char *name, size_t size);
+K1B_API k1b_status k1b_device_name(int32_t device, char* name, size_t size);
 
 /* ---- Batches ---- */
 
 /* Row i is at base + i * stride, at any alignment. That serves columns, packed rows and arrays of
  * structs. A stride of 0 gives all rows one value. */
 typedef struct {
-  const void *base;
+  const void* base;
   size_t stride;
 } k1b_in;
 
 /* The same for results. A NULL base means that they are not wanted. */
 typedef struct {
-  void *base;
+  void* base;
   size_t stride;
 } k1b_out;
 
@@ -179,29 +179,29 @@ enum { K1B_HIGH_S_ACCEPT = 1, K1B_HIGH_S_REJECT = 2 };
 /* ECDSA. pubkey_size is a native uint32_t a row: the key's true length. A key is 33 bytes that
  * start with 02 or 03, or 65 that start with 04, 06 or 07. Anything else is an invalid row. No more
  * than that length is read, and nothing of a key of another length. */
-K1B_API k1b_status k1b_ecdsa_verify(k1b_context *context, size_t count, k1b_in digest32,
+K1B_API k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32,
                                     k1b_in signature64, k1b_in pubkey, k1b_in pubkey_size,
-                                    k1b_high_s high_s, uint8_t *valid);
+                                    k1b_high_s high_s, uint8_t* valid);
 
 /* ECDSA key recovery. recovery_id is one byte a row, and above 3 the row is invalid. pubkey65 gets
  * 04 || x || y, and address20 the Ethereum address: the last 20 bytes of Keccak-256(x || y). */
-K1B_API k1b_status k1b_ecdsa_recover(k1b_context *context, size_t count, k1b_in digest32,
+K1B_API k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32,
                                      k1b_in signature64, k1b_in recovery_id, k1b_high_s high_s,
-                                     k1b_out pubkey65, k1b_out address20, uint8_t *valid);
+                                     k1b_out pubkey65, k1b_out address20, uint8_t* valid);
 
 #define K1B_MAX_MESSAGE_SIZE 65536
 
 /* BIP-340, each row judged by itself. All messages of a call have one size, up to
  * K1B_MAX_MESSAGE_SIZE. If that is 0, message.base may be NULL. */
-K1B_API k1b_status k1b_schnorr_verify(k1b_context *context, size_t count, k1b_in message,
+K1B_API k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message,
                                       size_t message_size, k1b_in signature64, k1b_in pubkey32,
-                                      uint8_t *valid);
+                                      uint8_t* valid);
 
 /* BIP-341: whether lift_x(internal_key) + tweak * G has the output key's x, and a y of this parity.
  * parity is one byte a row, and above 1 the row is invalid. */
-K1B_API k1b_status k1b_tweak_check(k1b_context *context, size_t count, k1b_in internal_key32,
+K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                                    k1b_in tweak32, k1b_in output_key32, k1b_in parity,
-                                   uint8_t *valid);
+                                   uint8_t* valid);
 
 /* ---- DER ----
  *
@@ -211,10 +211,10 @@ K1B_API k1b_status k1b_tweak_check(k1b_context *context, size_t count, k1b_in in
  * NULL pointer is a failed parse. */
 
 /* As secp256k1_ecdsa_signature_parse_der. */
-K1B_API int k1b_signature_from_der(const uint8_t *der, size_t size, uint8_t *signature64);
+K1B_API int k1b_signature_from_der(const uint8_t* der, size_t size, uint8_t* signature64);
 
 /* As libsecp256k1's contrib/lax_der_parsing.c, which is how Bitcoin Core reads signatures. */
-K1B_API int k1b_signature_from_der_lax(const uint8_t *der, size_t size, uint8_t *signature64);
+K1B_API int k1b_signature_from_der_lax(const uint8_t* der, size_t size, uint8_t* signature64);
 
 #ifdef __cplusplus
 }

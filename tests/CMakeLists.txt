@@ -31,3 +31,42 @@ gtest_discover_tests(k1batch-host-tests TEST_PREFIX host. ${discovery})
 # Some of these time the GPU or measure its free memory, so they take turns.
 gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
   PROPERTIES RESOURCE_LOCK gpu)
+
+# The tests with threads in them, for a quick build under ThreadSanitizer.
+add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
+  support/backend_test.cpp api/process_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
+target_link_libraries(k1batch-thread-tests
+  PRIVATE k1batch_stand_in k1batch_core k1batch_vectors GTest::gtest_main)
+
+# Python tests. One that skips itself is reported as skipped.
+function(add_python_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};NVCC=${CMAKE_CUDA_COMPILER};PROBES_PTX=${probes_ptx}"
+    SKIP_REGULAR_EXPRESSION "Ran 1 test.*OK \\(skipped=1\\)")
+endfunction()
+
+if(K1BATCH_HAS_CUDA)
+  set(probes_ptx ${PROJECT_BINARY_DIR}/probes.ptx)
+  add_custom_command(OUTPUT ${probes_ptx} DEPENDS ptx/probes.cu DEPFILE probes.d
+    COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -O3 -arch=sm_90 -ptx -MD -MF probes.d
+            -I ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/ptx/probes.cu -o ${probes_ptx})
+  add_custom_target(k1batch_probes ALL DEPENDS ${probes_ptx})
+  add_python_test(ptx.assembly ptx/test_assembly.py)
+  add_python_test(ptx.registers ptx/test_budgets.py Resources)
+  add_python_test(ptx.instructions ptx/test_budgets.py Instructions)
+endif()
+add_python_test(command cli/test_command.py)
+add_python_test(install install/test_install.py Installed)
+add_python_test(install.vendored install/test_install.py Vendored)
+
+# The fuzz targets are always compiled, and linked where the compiler has libFuzzer.
+foreach(target der files rows)
+  add_library(k1batch_fuzz_${target} OBJECT fuzz/${target}.cpp)
+  target_link_libraries(k1batch_fuzz_${target} PUBLIC k1batch_readers k1batch_vectors)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    add_executable(k1batch-fuzz-${target} EXCLUDE_FROM_ALL)
+    target_link_libraries(k1batch-fuzz-${target} PRIVATE k1batch_fuzz_${target} k1batch_stand_in k1batch_core)
+    target_link_options(k1batch-fuzz-${target} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()

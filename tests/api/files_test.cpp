@@ -46,7 +46,7 @@ class OutsideFiles : public Files {
  protected:
   void SetUp() override {
     const char* folder = std::getenv("K1BATCH_VECTORS");
-    if (folder == nullptr) GTEST_SKIP() << "K1BATCH_VECTORS is not set";
+    if (folder == nullptr || *folder == 0) GTEST_SKIP() << "K1BATCH_VECTORS is not set";
     folder_ = folder;
     Files::SetUp();
   }

@@ -11,10 +11,8 @@
 
 namespace k1b::vectors {
 
-// NOLINTBEGIN(readability-identifier-naming): GoogleTest looks for this name.
 inline void PrintTo(const Int& a, std::ostream* out) { *out << a.hex(); }
 inline void PrintTo(const Point& a, std::ostream* out) { *out << a.x.hex() << ',' << a.y.hex(); }
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace k1b::vectors
 

@@ -1,0 +1,62 @@
+# Shared by the scripts in this folder. Source it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+PATH=$PATH:/usr/local/cuda/bin
+
+# Installs the Debian or Ubuntu packages that are missing. Write PROGRAM=PACKAGE for a package that
+# is not needed if the program is already on the PATH.
+need() {
+  local each missing=() sudo=()
+  for each; do
+    if [[ $each == *=* ]]; then
+      command -v "${each%=*}" >/dev/null || missing+=("${each#*=}")
+    elif [[ $(dpkg-query -W -f '${db:Status-Status}' "$each" 2>/dev/null) != installed ]]; then
+      missing+=("$each")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_for_programs() {
+  need g++ cmake=cmake ninja=ninja-build pkg-config=pkg-config libsecp256k1-dev libssl-dev \
+    libboost-dev libcli11-dev libcsv-dev libfmt-dev nlohmann-json3-dev
+}
+
+need_for_tests() {
+  need_for_programs
+  need libgtest-dev libbenchmark-dev python3 python3-venv git=git dpkg-dev file=file go=golang-go \
+    rustc=rustc
+}
+
+# Installs Python packages into the build folder, and puts their programs on the PATH.
+need_from_pypi() {
+  [[ -x build/venv/bin/pip ]] || /usr/bin/python3 -m venv build/venv
+  build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+  PATH=$PWD/build/venv/bin:$PATH
+}
+
+# Configures a folder for this machine's GPU alone, or for sm_90 if it has none.
+configure() {
+  local cards
+  cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || cards=9.0
+  cmake -G Ninja --log-level=NOTICE -Wno-dev --no-warn-unused-cli \
+    -DCMAKE_CUDA_ARCHITECTURES="${CUDAARCHS:-$(tr -d . <<<"$cards" | sort -u | paste -sd ';')}" -B "$@"
+}
+
+# Configures a folder for the host build by Clang, with these flags.
+configure_with_clang() {
+  need_for_tests
+  need clang++=clang
+  need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
+  configure "$1" -DK1BATCH_CUDA=OFF -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $2"
+}
+
+build() {
+  cmake --build "$1" --parallel "$(nproc)" --target "${@:2}"
+}

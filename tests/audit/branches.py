@@ -1,0 +1,44 @@
+"""Reads `llvm-cov export`, and lists what no test reached under cuda/.
+
+Counts add up over a template's instances. K1B_BOUND is left out: it never fails.
+"""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+CUDA = Path(__file__).resolve().parents[2] / "cuda"
+CODE_REGION = 0
+
+
+def main():
+    branches, regions = Counter(), Counter()
+    for function in json.load(sys.stdin)["data"][0]["functions"]:
+        files = [Path(name) for name in function["filenames"]]
+        for line, column, _, _, count, file, _, kind in function["regions"]:
+            if kind == CODE_REGION:
+                regions[files[file], line, column, "reached"] += count
+        for line, column, _, _, true, false, file, *_ in function["branches"]:
+            # A constant condition has no counts. If its function never ran, the regions show that.
+            if true + false > 0:
+                branches[files[file], line, column, "true"] += true
+                branches[files[file], line, column, "false"] += false
+
+    missed = 0
+    for name, counts in (("regions", regions), ("branch outcomes", branches)):
+        total = 0
+        for (file, line, column, outcome), count in sorted(counts.items()):
+            if file.parent != CUDA or "K1B_BOUND" in file.read_text().splitlines()[line - 1]:
+                continue
+            total += 1
+            if count == 0:
+                missed += 1
+                print(f"cuda/{file.name}:{line}:{column}: never {outcome}")
+        print(f"{total} {name} under cuda/")
+    print(f"{missed} missed")
+    return missed > 0 or total == 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,86 @@
+"""Drops each check under cuda/ in turn, and expects a failing test. scripts/mutate runs this.
+
+plant FOLDER   rewrites a copy of the source, so that MUTANT=n in the environment drops check n
+run PROGRAM    runs that copy's host tests once for each mutant
+"""
+
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CUDA = Path(__file__).parents[2] / "cuda"
+
+# Every early exit is a check, and so is every condition listed here.
+EARLY_EXIT = r"\bif \((.*?)\) (?:return|continue)\b"
+CONDITIONS = {
+    "uint.h": [r"return (subtract_from\(difference, m\) != 0) \?"],
+    "fold.h": [r"return (\(carries \| borrows\) != 0);"],
+    "point.h": [r"return (a\.y == b\.y) \?", r"if \((negate)\)"],
+    "generator.h": [r"negate = (is_high\(k\));", r"negative = (value > .*);"],
+    "conclusion.h": [r"return (is_odd\(y\) == problem\.odd) \?"],
+}
+
+# By file and condition: why dropping it cannot change a result.
+SURVIVORS = {
+    ("generator.h", "j == 1"): "the first entry is computed again, to the same value",
+}
+
+SWITCH = """
+#include <cstdlib>
+inline bool is_mutant(int number) {
+  static const int chosen = std::atoi(std::getenv("MUTANT"));
+  return number == chosen;
+}
+"""
+TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/cpu:ConstructedRows.*"
+
+
+def sites():
+    """(file, text, start, end) of each condition, from the end of each file."""
+    for file in sorted(CUDA.glob("*.h")):
+        text = file.read_text()
+        spans = [match.span(1) for match in re.finditer(EARLY_EXIT, text)]
+        spans += [re.search(pattern, text).span(1) for pattern in CONDITIONS.get(file.name, [])]
+        for start, end in sorted(spans, reverse=True):
+            yield file.name, text, start, end
+
+
+def plant(folder):
+    for number, (name, _, start, end) in enumerate(sites()):
+        file = folder / "cuda" / name
+        text = file.read_text()
+        file.write_text(f"{text[:start]}(({text[start:end]}) && !is_mutant({number})){text[end:]}")
+    with (folder / "cuda/portable.h").open("a") as portable:
+        portable.write(SWITCH)
+
+
+def passes(program, mutant):
+    command = [program, "--gtest_fail_fast", f"--gtest_filter={TESTS}"]
+    environment = {**os.environ, "MUTANT": str(mutant)}
+    return (
+        subprocess.run(command, env=environment, capture_output=True, check=False).returncode == 0
+    )
+
+
+def run(program):
+    if not passes(program, -1):
+        return "the tests fail without any mutation"
+    mutants = list(sites())
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        passed = list(pool.map(lambda number: passes(program, number), range(len(mutants))))
+    print(f"{len(mutants)} checks dropped, {passed.count(False)} killed")
+    unexplained = False
+    for (name, text, start, end), survived in zip(mutants, passed, strict=True):
+        if survived:
+            reason = SURVIVORS.get((name, text[start:end]))
+            unexplained |= reason is None
+            line = text.count("\n", 0, start) + 1
+            print(f"cuda/{name}:{line}: {text[start:end]}: {reason or 'UNEXPLAINED'}")
+    return unexplained
+
+
+if __name__ == "__main__":
+    sys.exit({"plant": plant, "run": run}[sys.argv[1]](Path(sys.argv[2])))

@@ -1,0 +1,253 @@
+"""The k1batch command, as a user runs it."""
+
+import csv
+import json
+import os
+import pty
+import resource
+import subprocess
+import tempfile
+import unittest
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+BUILD = Path(os.environ["BUILD"])
+VECTORS = Path(__file__).parents[2] / "vectors"
+KINDS = ("ecdsa", "recover", "schnorr", "tweak")
+
+
+def k1batch(*arguments, text=b"", **options):
+    text = text.encode() if isinstance(text, str) else text
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    done = subprocess.run([BUILD / "k1batch", *arguments], input=text, check=False, **options)
+    return done.returncode, (done.stdout or b"").decode(), (done.stderr or b"").decode()
+
+
+def verify(text, *options):
+    return k1batch("verify", "--backend", "cpu", *options, "-", text=text)
+
+
+def table(kind):
+    """The header and rows of a bundled file, without the comments."""
+    return [row[:-1] for row in csv.reader((VECTORS / f"{kind}.csv").read_text().splitlines())]
+
+
+def written(rows, delimiter=",", end="\n", cell=str):
+    return "".join(delimiter.join(map(cell, row)) + end for row in rows)
+
+
+def answers(rows):
+    return "".join(f"{row[-1] or 0}\n" for row in rows[1:])
+
+
+def compact(der):
+    der = bytes.fromhex(der)
+    r, s = der[4 : 4 + der[3]], der[6 + der[3] :]
+    return "".join(f"{int.from_bytes(half, 'big'):064x}" for half in (r, s))
+
+
+class Verdicts(unittest.TestCase):
+    def test_the_bundled_files_are_what_the_generator_writes(self):
+        for kind in KINDS:
+            made = subprocess.check_output([BUILD / "k1batch-generate", kind], text=True)
+            self.assertEqual(made, (VECTORS / f"{kind}.csv").read_text())
+
+    def test_kat_agrees_and_summarizes(self):
+        status, out, err = k1batch("kat", *VECTORS.glob("*.csv"))
+        self.assertEqual((status, out), (0, ""))
+        self.assertRegex(err, r"^640 rows, \d+ invalid, 0 disagree, backend c.*, \d+ rows/s\n$")
+
+    def test_kat_names_each_disagreement(self):
+        rows = table("ecdsa")[:3]
+        rows[2][-1] = "0"
+        status, out, _ = k1batch("kat", "-", text=written(rows))
+        self.assertEqual((status, out), (1, "standard input: line 3: expected 0, got 1\n"))
+
+    def test_verify_needs_no_answers(self):
+        for kind in KINDS:
+            rows = table(kind)
+            inputs = [row[:-1] for row in rows]
+            self.assertEqual(verify(written(inputs))[:2], (1, answers(rows)))
+            self.assertEqual(verify(written(inputs[:2]))[0], 0)
+            self.assertEqual(verify(written(inputs[:1]))[:2], (0, ""))
+
+    def test_encodings_and_high_s(self):
+        header, *rows = table("ecdsa")
+        row = next(row for row in rows if row[3] == "1" and compact(row[2])[64] > "7")
+
+        def status(signature, *options):
+            return verify(written([header, [*row[:2], signature, "1"]]), *options)[0]
+
+        self.assertEqual(status(row[2]), 0)
+        self.assertEqual(status(row[2], "--high-s", "reject"), 1)
+        self.assertEqual(status(row[2] + "01"), 1)
+        self.assertEqual(status(row[2] + "01", "--signature", "der-lax"), 0)
+        self.assertEqual(status(compact(row[2]), "--signature", "compact"), 0)
+
+    def test_malformed_keys_and_signatures_are_invalid_rows(self):
+        columns = {"ecdsa": (0, 2), "recover": (1,), "schnorr": (0, 2), "tweak": (0, 2)}
+        for kind, spoiled in columns.items():
+            header, good = table(kind)[:2]
+            rows = [
+                [*good[:i], cell, *good[i + 1 :]]
+                for i in spoiled
+                for cell in ("", good[i][:-2], good[i] + "00", good[i] * 50)
+            ]
+            expected = "0\n" * len(rows) + f"{good[-1]}\n"
+            self.assertEqual(verify(written([header, *rows, good]))[:2], (1, expected))
+
+    def test_a_recovery_id_above_3_is_an_invalid_row(self):
+        header, good = table("recover")[:2]
+        rows = [[*good[:2], str(int(good[2]) + more)] for more in (4, 27, 256, 2**32, 2**80)]
+        self.assertEqual(verify(written([header, *rows]))[:2], (1, "0\n" * 5))
+
+    def test_options_do_not_override_a_wycheproof_schema(self):
+        # With key G and nonce 1, s = digest + r.
+        x = "79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"
+        y = "483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8"
+        s = int(sha256(b"\x01").hexdigest(), 16) + int(x, 16)
+        self.assertEqual(s >> 255, 1)
+        test = {"tcId": 7, "msg": "01", "sig": f"30450220{x}022100{s:x}", "result": "valid"}
+        key = {"curve": "secp256k1", "uncompressed": f"04{x}{y}"}
+        file = {"testGroups": [{"publicKey": key, "sha": "SHA-256", "tests": [test]}]}
+
+        def kat(schema, *options):
+            return k1batch("kat", *options, "-", text=json.dumps({"schema": schema, **file}))[:2]
+
+        options = ("--high-s", "reject", "--signature", "compact")
+        self.assertEqual(kat("ecdsa_verify_schema_v1.json", *options), (0, ""))
+        disagreement = "standard input: test 7: expected 1, got 0\n"
+        self.assertEqual(kat("ecdsa_bitcoin_verify_schema.json"), (1, disagreement))
+        self.assertEqual(kat("eddsa_verify_schema.json")[0], 2)
+
+
+class FilesAsPeopleSaveThem(unittest.TestCase):
+    def test_each_gives_the_clean_answers(self):
+        for kind in KINDS:
+            header, *rows = clean = table(kind)[:25]
+            blank = [[], [""] * len(header), [" "]]
+            variants = {
+                "CRLF": written(clean, end="\r\n"),
+                "CR": written(clean, end="\r"),
+                "no last newline": written(clean)[:-1],
+                "byte-order mark": "\ufeff" + written(clean),
+                "quotes": written(clean, cell='"{}"'.format),
+                "semicolons": written(clean, ";"),
+                "tabs": written(clean, "\t"),
+                "spaces": written(clean, cell=" {} ".format),
+                "spaces in quotes": written(clean, cell='" {} "'.format),
+                "upper case": written(clean).upper(),
+                "0x": written([header]) + written(rows, cell=lambda x: "0x" * (len(x) > 1) + x),
+                "blank rows": written([*blank, header, *blank, *rows[:3], *blank, *rows[3:], []]),
+                "title": 'Block "413567, checks\nsep=,\n\n' + written(clean),
+                "reordered": written(row[::-1] for row in clean),
+                "extra columns": written([["n", *header, "note", ""]])
+                + written(["1", *row, '"a, b\nc"', ""] for row in rows),
+                "two files joined": written([header, *rows[:5], header, *rows[5:]]),
+            }
+            for name, text in variants.items():
+                with self.subTest(name, kind=kind):
+                    self.assertEqual(verify(text)[:2], (1, answers(clean)))
+                    self.assertEqual(k1batch("kat", "--backend", "cpu", "-", text=text)[0], 0)
+
+
+class Refusals(unittest.TestCase):
+    def expect(self, result, pattern):
+        self.assertEqual(result[:2], (2, ""))
+        self.assertRegex(result[2], pattern)
+
+    def test_each_bad_cell_is_named(self):
+        for kind, column, cell, cause in [
+            ("ecdsa", 0, "02zz", r'"02zz" is not hex'),
+            ("ecdsa", 0, "\x1b[2J", r'"\\x1b\[2J" is not hex'),
+            ("ecdsa", 2, "304", "odd number"),
+            ("ecdsa", 1, "1.2E+63", "spreadsheet"),
+            ("schnorr", 0, "5E+63", "spreadsheet"),
+            ("ecdsa", 1, "00", "needs 32 bytes"),
+            ("recover", 2, "-1", "whole number"),
+            ("tweak", 3, "", "whole number"),
+            ("schnorr", 1, "00" * 65537, "limit of 65,536"),
+        ]:
+            rows = table(kind)[:3]
+            rows[2][column] = cell
+            place = rf"standard input: line 3, column {column + 1} \({rows[0][column]}\): "
+            with self.subTest(cause):
+                self.expect(verify(written(rows)), place + ".*" + cause)
+
+    def test_the_wrong_encoding_is_named(self):
+        header, *rows = clean = table("ecdsa")
+        rows = [[key, digest, compact(der), valid] for key, digest, der, valid in rows]
+        for encoding in ("der", "der-lax"):
+            result = verify(written([header, *rows]), "--signature", encoding)
+            self.expect(result, "line 2: .*use --signature compact")
+        self.expect(verify(written(clean), "--signature", "compact"), "use --signature der")
+        self.assertEqual(verify(written([header, rows[0], clean[1]]))[:2], (1, "0\n1\n"))
+
+    def test_each_bad_shape_is_named(self):
+        header, row = table("ecdsa")[:2]
+        for text, cause in [
+            ("", "line 1: no header"),
+            (written([row]), "no header(.|\n)*pubkey,digest,signature"),
+            (written([[*header, "digest"], row]), "line 1: two columns"),
+            (written([[*header, "recovery_id"], row]), "line 1: .*both ecdsa .* and recover"),
+            (written([header, row[:2]]), r"line 2, column 3 \(signature\): the row ends"),
+            (written([header, [*row, "1"]]), "line 2: the row has 5 fields"),
+            (written([header, [*row[:3], '"1'], row]), "line 2: a quotation is not closed"),
+            (written([header, row]).encode("utf-16"), "UTF-16"),
+            ('{"schema": ', "line 1, column"),
+        ]:
+            with self.subTest(cause):
+                self.expect(verify(text), cause)
+        self.expect(k1batch("kat", "-", text=written([header[:3]])), 'no "valid" column')
+
+    def test_bad_paths_and_options(self):
+        self.expect(k1batch("verify", "missing.csv"), "missing.csv: No such file")
+        self.expect(k1batch("verify", VECTORS), "vectors: Is a directory")
+        self.expect(k1batch("verify", "--high-s", "maybe", "-"), "--high-s")
+        self.expect(k1batch("verify", "--backend", "cuda", "--device", "999", "-"), "k1batch: ")
+        self.expect(k1batch(), "subcommand")
+        with open("/dev/full", "wb") as full:
+            self.expect(k1batch("verify", VECTORS / "tweak.csv", stdout=full), "could not write")
+
+    def test_an_endless_line_is_refused_at_once(self):
+        with subprocess.Popen("yes | tr -d '\\n'", shell=True, stdout=subprocess.PIPE) as endless:
+            result = k1batch("verify", "-", text=None, stdin=endless.stdout, timeout=20)
+        self.expect(result, "line 1: .*limit of 1 MiB")
+
+
+class LongFiles(unittest.TestCase):
+    def stream(self, count, **options):
+        """Verifies so many rows, which are invalid at a glance."""
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.write("digest,signature,recovery_id\n")
+            file.writelines(f"{'11' * 32},,0\n" for _ in range(count))
+            file.flush()
+            status, out, _ = k1batch("verify", "--backend=cpu", "--threads=2", file.name, **options)
+        self.assertEqual((status, len(out)), (1, 2 * count))
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "AddressSanitizer reserves terabytes")
+    def test_memory_does_not_grow_with_the_file(self):
+        limit = partial(resource.setrlimit, resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+        self.stream(3_000_000, preexec_fn=limit)
+
+    def test_a_terminal_shows_progress(self):
+        screen, terminal = pty.openpty()
+        self.stream(140_000, stderr=terminal)
+        self.assertIn(b"131072 rows so far", os.read(screen, 4096))
+
+
+class Others(unittest.TestCase):
+    def test_info(self):
+        status, out, _ = k1batch("info")
+        self.assertEqual(status, 0)
+        self.assertRegex(out, r"^version: \d.*\ndevice(.|\n)*backend: c(.|\n)*self-test: passed\n$")
+
+    def test_soak(self):
+        command = [BUILD / "k1batch-soak", "--backend", "auto", "--seconds", "1", "--seed", "1"]
+        out = subprocess.check_output(command, text=True)
+        self.assertRegex(out, r"\n[1-9]\d* distinct .*\n0 disagreements\n$")
+
+
+if __name__ == "__main__":
+    unittest.main()

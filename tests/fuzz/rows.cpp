@@ -1,0 +1,40 @@
+// The row functions, through the stand-in and both kinds of kernel, against libsecp256k1.
+//
+// Blind bytes are almost never a valid row. So an input picks a constructed row, by family and
+// seed, and the rest of it is XORed over that row.
+#include <cstring>
+
+#include "client/context.h"
+#include "vectors/generator/constructed.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace k1b;
+  static const auto& context = *new client::Context([] {
+    k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+    config.threads = 1;
+    return config;
+  }());
+  constexpr size_t kHeader = 6;
+  if (size < kHeader) return 0;
+  const vectors::Family& family = vectors::families()[data[0] % vectors::families().size()];
+  const k1b_high_s high_s = data[1] % 2 == 0 ? K1B_HIGH_S_ACCEPT : K1B_HIGH_S_REJECT;
+  uint32_t seed = 0;
+  std::memcpy(&seed, data + 2, sizeof seed);
+  vectors::Random random(seed);
+  client::Row row = family.make(random);
+  size_t at = kHeader;
+  for (const auto field : std::array<std::span<uint8_t>, 5>{
+           {{&row.selector, 1}, row.signature, row.key, row.digest, row.message}}) {
+    for (size_t i = 0; i < field.size() && at < size; ++i) field[i] ^= data[at++];
+  }
+
+  const client::Answer expected = vectors::ask_libsecp256k1(family.kind, row, high_s);
+  client::Row filler = row;  // Refused at once, and only there to make the batch a large one.
+  filler.signature.fill(0xff);
+  for (const size_t count : {size_t{1}, size_t{context.info().small_batch_rows + 1}}) {
+    std::vector<client::Row> rows(count, filler);
+    rows[0] = row;
+    if (context.judge(family.kind, rows, high_s)[0] != expected) std::abort();
+  }
+  return 0;
+}

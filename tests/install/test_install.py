@@ -1,0 +1,153 @@
+"""Every way to get the library into a program, outside the checkout, and the examples."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["BUILD"])
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+BLOCK_OUTPUT = "round 1: 3 new\nround 2: 1 new\nthe block is valid\n"
+
+
+class InTemporaryFolder(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.environment = dict(os.environ)
+
+    def output(self, *command):
+        options = {"cwd": self.folder, "env": self.environment, "text": True}
+        done = subprocess.run(command, capture_output=True, check=False, **options)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def build(self, source, *options):
+        self.output("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
+        self.output("cmake", "--build", "build")
+
+
+class Installed(InTemporaryFolder):
+    def setUp(self):
+        super().setUp()
+        self.output("cmake", "--install", BUILD, "--prefix", "first")
+        self.use((self.folder / "first").rename(self.folder / "moved"))
+
+    def use(self, prefix):
+        self.prefix = prefix
+        self.library = next(prefix.rglob("libk1batch.so"))
+        self.environment["PKG_CONFIG_PATH"] = str(self.library.parent / "pkgconfig")
+        self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
+
+    def compile_and_run(self, source, *options):
+        flags = self.output("pkg-config", "--cflags", "--libs", "k1batch").split()
+        self.output(
+            "cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", source, *options, *flags
+        )
+        return self.output("./a.out")
+
+    def test_the_command(self):
+        del self.environment["LD_LIBRARY_PATH"]
+        self.assertEqual(
+            self.output(self.prefix / "bin/k1batch", "kat", ROOT / "vectors/ecdsa.csv"), ""
+        )
+
+    def test_find_package(self):
+        self.build(EXAMPLES / "c", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.assertEqual(self.output("build/check_block"), BLOCK_OUTPUT)
+
+    def test_pkg_config(self):
+        self.assertEqual(self.compile_and_run(EXAMPLES / "c/check_block.c"), BLOCK_OUTPUT)
+
+    def test_the_debian_package(self):
+        self.output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")
+        package = next(self.folder.glob("*.deb"))
+        depends = self.output("dpkg-deb", "--field", package, "Depends")
+        self.assertIn("libsecp256k1", depends)
+        self.assertNotRegex(depends, "cuda|nvidia")
+        self.output("dpkg-deb", "--extract", package, "root")
+        self.use(self.folder / "root/usr")
+        self.test_pkg_config()
+        self.test_the_command()
+
+    def test_a_program_with_its_own_libsecp256k1(self):
+        for exports in ([], ["-rdynamic"]):
+            result = self.compile_and_run(
+                ROOT / "tests/install/node/node.c", *exports, "-l:libsecp256k1.a"
+            )
+            self.assertEqual(result, "1 0\n")
+
+    def test_what_the_library_exports_and_needs(self):
+        declared = re.findall(
+            r"K1B_API [^(\n]*?(k1b_\w+)\(", (self.prefix / "include/k1batch.h").read_text()
+        )
+        exported = self.output("nm", "-D", "--defined-only", "-j", self.library).split()
+        self.assertEqual(sorted(exported), sorted(declared))
+        dynamic = self.output("readelf", "-d", self.library)
+        self.assertIn("soname: [libk1batch.so.0]", dynamic)
+        needed = set(re.findall(r"Shared library: \[([a-z][\w+]*)", dynamic))
+        self.assertLessEqual(
+            needed, {"libsecp256k1", "libstdc++", "libgcc_s", "libm", "libc", "ld"}
+        )
+
+    def test_loading_starts_nothing(self):
+        script = """if True:
+            import ctypes, os
+            ctypes.CDLL("libk1batch.so.0")
+            threads = len(os.listdir("/proc/self/task"))
+            print(threads, "libcuda.so" in open("/proc/self/maps").read())"""
+        self.assertEqual(self.output(sys.executable, "-c", script), "1 False\n")
+
+    def test_python(self):
+        self.assertEqual(
+            self.output(sys.executable, EXAMPLES / "python/check_tweaks.py"), "[True, False]\n"
+        )
+
+    def test_go(self):
+        # Go's cache does not know that pkg-config's answer has changed.
+        self.environment["CGO_CFLAGS"] = f"-I{self.prefix}"
+        self.output("go", "build", "-o", "senders", EXAMPLES / "go/main.go")
+        self.assertEqual(
+            self.output("./senders"),
+            "transaction 0: from 89379f5fba5ff1ecbe53f4f5f566f91e86c477e6\n"
+            "transaction 1: invalid signature\n",
+        )
+
+    def test_rust(self):
+        self.output(
+            "rustc",
+            "--edition=2021",
+            "-Dwarnings",
+            "-L",
+            self.library.parent,
+            EXAMPLES / "rust/main.rs",
+        )
+        self.assertEqual(self.output("./main"), "[true, false]\n")
+
+
+class Vendored(InTemporaryFolder):
+    def test_fetch_content_with_the_parents_libsecp256k1(self):
+        # A repository of just what the library's build may need, as the files are now.
+        source = self.folder / "source"
+        for part in ("cmake", "cuda", "include", "lib"):
+            shutil.copytree(ROOT / part, source / part)
+        shutil.copy(ROOT / "CMakeLists.txt", source)
+        git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        self.output(*git, "init", "-b", "main")
+        self.output(*git, "add", ".")
+        self.output(*git, "commit", "-m", "Snapshot")
+        self.build(
+            ROOT / "tests/install/node", f"-DURL={source.as_uri()}", "-DCMAKE_CUDA_ARCHITECTURES=75"
+        )
+        self.assertEqual(self.output("build/node"), "1 0\n")
+        self.assertNotRegex(self.output("readelf", "-d", "build/node"), "secp256k1|k1batch|cudart")
+
+
+if __name__ == "__main__":
+    unittest.main()
