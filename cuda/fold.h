@@ -49,6 +49,7 @@ struct Hasty {
   Hasty(const Hasty&) = default;
   // The values of one computation share their counts, so assignment has nothing to do. Saying so
   // lets the compiler keep the counts in registers.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp)
   K1B_INLINE Hasty& operator=(const Hasty& /*same*/) { return *this; }
 
   K1B_INLINE void add_small(U256& r, const Uint<3>& small) const {

@@ -29,6 +29,7 @@ k1b_config default_config(size_t size) {
 
 k1b_config checked(const k1b_config* config) {
   if (config == nullptr) return default_config(sizeof *config);
+  // A version that adds a field must still take this size, and give that field its default.
   require(config->size >= sizeof *config && config->size <= 4096, K1B_ERROR_BAD_CONFIG);
   // Fields from a newer header must be as k1b_config_init left them.
   const auto* bytes = reinterpret_cast<const uint8_t*>(config);

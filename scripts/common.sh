@@ -44,8 +44,8 @@ need_from_pypi() {
 configure() {
   local cards
   cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || cards=9.0
-  cmake -G Ninja --log-level=NOTICE -Wno-dev --no-warn-unused-cli \
-    -DCMAKE_CUDA_ARCHITECTURES="${CUDAARCHS:-$(tr -d . <<<"$cards" | sort -u | paste -sd ';')}" -B "$@"
+  cards=${CUDAARCHS:-$(tr -d . <<<"$cards" | sort -u | paste -sd ';')}
+  cmake -G Ninja --log-level=NOTICE -DCMAKE_CUDA_ARCHITECTURES:STRING="$cards" -B "$@"
 }
 
 # Configures a folder for the host build by Clang, with these flags.

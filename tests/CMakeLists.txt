@@ -37,6 +37,7 @@ add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
   support/backend_test.cpp api/process_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_core k1batch_vectors GTest::gtest_main)
+target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
 
 # Python tests. One that skips itself is reported as skipped.
 function(add_python_test name script)

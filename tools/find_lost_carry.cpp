@@ -43,7 +43,7 @@ class Search {
 
 int main() try {
   const Search search;
-  std::mt19937_64 random(1);  // NOLINT(cert-msc51-cpp): the search should repeat.
+  std::mt19937_64 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it should repeat.
   std::vector<uint64_t> multipliers(1 << 20);
   std::vector<Signature> signatures(multipliers.size());
   for (int round = 0; round < 1000; ++round) {

@@ -38,6 +38,7 @@ TEST_P(Threads, ThirtyTwoShareAContext) {
 class Fork : public BackendTest {
  protected:
   static void expect_in_child(const std::function<void()>& work) {
+    static_cast<void>(std::fflush(stdout));
     const pid_t child = fork();
     if (child == 0) {
       alarm(30);

@@ -64,6 +64,30 @@ TEST_P(Verdicts, MixedRowsAtAnyStrideAndAlignment) {
   }
 }
 
+TEST_P(Verdicts, RecoveryGivesWhatIsAskedFor) {
+  const Sample sample(Kind::kRecover, 9);
+  const Row& row = sample.rows[0];
+  for (unsigned wanted = 0; wanted < 4; ++wanted) {
+    std::vector<Answer> expected = sample.answers;
+    std::vector<Answer> found(expected.size());
+    Bytes valid(found.size());
+    const auto out = [&](unsigned bit, auto& field) {
+      return k1b_out{(wanted & bit) != 0 ? &field : nullptr, sizeof(Answer)};
+    };
+    ASSERT_EQ(k1b_ecdsa_recover(context().get(), found.size(), {&row.digest, sizeof row},
+                                {&row.signature, sizeof row}, {&row.selector, sizeof row},
+                                K1B_HIGH_S_ACCEPT, out(1, found[0].key), out(2, found[0].address),
+                                valid.data()),
+              K1B_OK);
+    for (size_t i = 0; i < found.size(); ++i) {
+      found[i].valid = valid[i];
+      if ((wanted & 1) == 0) expected[i].key = {};
+      if ((wanted & 2) == 0) expected[i].address = {};
+    }
+    EXPECT_TRUE(found == expected) << wanted;
+  }
+}
+
 TEST_P(Verdicts, NoAnswerSurvivesFromTheCallBefore) {
   for (const Kind kind : kKinds) {
     Random random(5);

@@ -1,15 +1,18 @@
 """Reads `llvm-cov export`, and lists what no test reached under cuda/.
 
-Counts add up over a template's instances. K1B_BOUND is left out: it never fails.
+Counts add up over a template's instances. Left out are K1B_BOUND, which never fails, and
+what only the compiler evaluates.
 """
 
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
 
 CUDA = Path(__file__).resolve().parents[2] / "cuda"
 CODE_REGION = 0
+LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|^ *constexpr ")
 
 
 def main():
@@ -29,7 +32,7 @@ def main():
     for name, counts in (("regions", regions), ("branch outcomes", branches)):
         total = 0
         for (file, line, column, outcome), count in sorted(counts.items()):
-            if file.parent != CUDA or "K1B_BOUND" in file.read_text().splitlines()[line - 1]:
+            if file.parent != CUDA or LEFT_OUT.search(file.read_text().splitlines()[line - 1]):
                 continue
             total += 1
             if count == 0:

@@ -4,6 +4,7 @@ plant FOLDER   rewrites a copy of the source, so that MUTANT=n in the environmen
 run PROGRAM    runs that copy's host tests once for each mutant
 """
 
+import itertools
 import os
 import re
 import subprocess
@@ -13,7 +14,8 @@ from pathlib import Path
 
 CUDA = Path(__file__).parents[2] / "cuda"
 
-# Every early exit is a check, and so is every condition listed here.
+# Every early exit is a check, which its mutant never takes. Each of the other conditions has two
+# mutants: never and always.
 EARLY_EXIT = r"\bif \((.*?)\) (?:return|continue)\b"
 CONDITIONS = {
     "uint.h": [r"return (subtract_from\(difference, m\) != 0) \?"],
@@ -26,6 +28,10 @@ CONDITIONS = {
 # By file and condition: why dropping it cannot change a result.
 SURVIVORS = {
     ("generator.h", "j == 1"): "the first entry is computed again, to the same value",
+    (
+        "conclusion.h",
+        "problem.goal == Goal::kXModN",
+    ): "y(R) is then read as 0, which passes as even",
 }
 
 SWITCH = """
@@ -39,20 +45,23 @@ TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/cpu:ConstructedRows.*"
 
 
 def sites():
-    """(file, text, start, end) of each condition, from the end of each file."""
+    """(file, text, start, end, forced values) of each condition, from the end of each file."""
     for file in sorted(CUDA.glob("*.h")):
         text = file.read_text()
-        spans = [match.span(1) for match in re.finditer(EARLY_EXIT, text)]
-        spans += [re.search(pattern, text).span(1) for pattern in CONDITIONS.get(file.name, [])]
-        for start, end in sorted(spans, reverse=True):
-            yield file.name, text, start, end
+        spans = [(*match.span(1), ["false"]) for match in re.finditer(EARLY_EXIT, text)]
+        for pattern in CONDITIONS.get(file.name, []):
+            spans.append((*re.search(pattern, text).span(1), ["false", "true"]))
+        for span in sorted(spans, reverse=True):
+            yield file.name, text, *span
 
 
 def plant(folder):
-    for number, (name, _, start, end) in enumerate(sites()):
+    numbers = itertools.count()
+    for name, _, start, end, values in sites():
         file = folder / "cuda" / name
         text = file.read_text()
-        file.write_text(f"{text[:start]}(({text[start:end]}) && !is_mutant({number})){text[end:]}")
+        switches = "".join(f"is_mutant({next(numbers)}) ? {value} : " for value in values)
+        file.write_text(f"{text[:start]}({switches}({text[start:end]})){text[end:]}")
     with (folder / "cuda/portable.h").open("a") as portable:
         portable.write(SWITCH)
 
@@ -68,7 +77,7 @@ def passes(program, mutant):
 def run(program):
     if not passes(program, -1):
         return "the tests fail without any mutation"
-    mutants = list(sites())
+    mutants = [site for *site, values in sites() for _ in values]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = list(pool.map(lambda number: passes(program, number), range(len(mutants))))
     print(f"{len(mutants)} checks dropped, {passed.count(False)} killed")

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "tests/support/backend_test.h"
+#include "vectors/generator/constructed.h"
 
 namespace k1b::test {
 namespace {
@@ -30,14 +31,16 @@ class Guest : public GpuTest {
     return static_cast<int64_t>(free);
   }
 
-  // One valid row, `count` times.
+  // One row, `count` times.
   void verify(const Context& context, size_t count) const {
-    Bytes valid(count);
+    Bytes valid(count, 2);
     ASSERT_EQ(
         k1b_ecdsa_verify(context.get(), count, {&row_.digest, 0}, {&row_.signature, 0},
                          {&row_.key, 0}, {&row_.key_size, 0}, K1B_HIGH_S_REJECT, valid.data()),
         K1B_OK);
-    EXPECT_TRUE(valid == Bytes(count, 1));
+    EXPECT_TRUE(
+        valid ==
+        Bytes(count, vectors::ask_libsecp256k1(Kind::kEcdsa, row_, K1B_HIGH_S_REJECT).valid));
   }
 
   static void report(const char* what, double value) {
@@ -110,14 +113,23 @@ TEST_F(Guest, SmallCallsOverlapOnTheDevice) {
   EXPECT_LT(together, 3 * alone);
 }
 
-// With a stride of 0 staging is cheap, so what is left is the waiting.
+// Rows that keep the GPU busy for longest, so that most of the call is waiting and not staging.
 TEST_F(Guest, WaitingDoesNotSpin) {
+  vectors::Random random(1);
+  row_ = vectors::slowest_row(random);
   config_.threads = 1;
   const Context context(config_);
   const double before = cpu_seconds();
   const double time = seconds([&] { verify(context, 10'000'000); });
   report("share of a core", (cpu_seconds() - before) / time);
-  EXPECT_LT(cpu_seconds() - before, 0.85 * time);
+  EXPECT_LT(cpu_seconds() - before, 0.7 * time);
+}
+
+// The generator's table takes tens of milliseconds.
+TEST_F(Guest, ABusyDeviceMeetsTheTimeout) {
+  config_.timeout_ms = 1;
+  k1b_context* context = nullptr;
+  EXPECT_EQ(k1b_open(&config_, &context), K1B_ERROR_DEVICE_TIMEOUT);
 }
 
 // The driver's current context is what stands behind a thread's current device.

@@ -20,7 +20,7 @@ BN_CTX* scratch() {
 template <class Function, class... Arguments>
 Int result_of(Function function, Arguments... arguments) {
   Int result;
-  must(function(result.get(), arguments...) != 0);
+  must(static_cast<bool>(function(result.get(), arguments...)));
   return result;
 }
 
