@@ -24,6 +24,7 @@ void list_devices() {
 int show_info(const k1b_config& config) {
   fmt::print("version: {}\n", k1b_version());
   list_devices();
+  static_cast<void>(std::fflush(stdout));  // Before any error.
   const client::Context context(config);
   const k1b_info info = context.info();
   fmt::print("backend: {}\nthreads: {}\n", info.backend == K1B_BACKEND_CUDA ? "cuda" : "cpu",

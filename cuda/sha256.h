@@ -8,8 +8,7 @@ namespace k1b {
 // A state, and a block as 16 big-endian words.
 struct Sha256 {
   using Block = Uint<16>;
-  uint32_t h[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+  uint32_t h[8];
 
   static K1B_INLINE uint32_t rotate(uint32_t x, int bits) { return x >> bits | x << (32 - bits); }
 

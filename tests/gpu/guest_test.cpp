@@ -36,11 +36,11 @@ class Guest : public GpuTest {
     Bytes valid(count, 2);
     ASSERT_EQ(
         k1b_ecdsa_verify(context.get(), count, {&row_.digest, 0}, {&row_.signature, 0},
-                         {&row_.key, 0}, {&row_.key_size, 0}, K1B_HIGH_S_REJECT, valid.data()),
+                         {&row_.key, 0}, {&row_.key_size, 0}, K1B_HIGH_S_ACCEPT, valid.data()),
         K1B_OK);
     EXPECT_TRUE(
         valid ==
-        Bytes(count, vectors::ask_libsecp256k1(Kind::kEcdsa, row_, K1B_HIGH_S_REJECT).valid));
+        Bytes(count, vectors::ask_libsecp256k1(Kind::kEcdsa, row_, K1B_HIGH_S_ACCEPT).valid));
   }
 
   static void report(const char* what, double value) {
