@@ -3,20 +3,19 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <functional>
 #include <map>
 
 #include "bench/arithmetic.h"
 #include "bench/resident.h"
 #include "lib/error.h"
+#include "lib/stopwatch.h"
 #include "lib/thread_pool.h"
 #include "vectors/generator/oracles.h"
 
 namespace k1b::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Run = std::function<Timing()>;
 
 bool any_wrong = false;
@@ -26,16 +25,12 @@ void expect(bool right) {
   if (!right) throw std::runtime_error("wrong answer");
 }
 
-double since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 // After one run to warm up, takes from 3 to 201 runs: as many as fit in a quarter of a second.
 Timing median_of(const Run& run) {
   const Timing first = run();
   std::vector<double> seconds;
-  for (const auto start = Clock::now();
-       seconds.size() < 3 || (seconds.size() < 201 && since(start) < 0.25);) {
+  for (const Stopwatch stopwatch;
+       seconds.size() < 3 || (seconds.size() < 201 && stopwatch.seconds() < 0.25);) {
     seconds.push_back(run().seconds);
   }
   std::sort(seconds.begin(), seconds.end());
@@ -77,10 +72,10 @@ Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t co
       contexts.try_emplace(backend, client::config_for(backend)).first->second.get();
   HostBatch batch(Workload::get(kind, mix), count, shape);
   return median_of([&] {
-    const auto start = Clock::now();
+    const Stopwatch stopwatch;
     const k1b_status status =
         client::call(context, kind, count, batch.rows(), K1B_HIGH_S_ACCEPT, batch.answers());
-    const double seconds = since(start);
+    const double seconds = stopwatch.seconds();
     client::throw_on_error(status);
     expect(batch.check_and_spoil());
     return Timing{static_cast<double>(count), seconds};
@@ -93,13 +88,13 @@ Timing time_peer(decltype(vectors::ask_openssl) ask, Kind kind, size_t count) {
   ThreadPool pool(0);
   return median_of([&] {
     std::atomic<bool> right = true;
-    const auto start = Clock::now();
+    const Stopwatch stopwatch;
     pool.for_slices(count, 8, [&](size_t first, size_t last) {
       for (size_t i = first; i < last; ++i) {
         if (ask(kind, workload.rows[i], K1B_HIGH_S_ACCEPT) != workload.answers[i]) right = false;
       }
     });
-    const double seconds = since(start);
+    const double seconds = stopwatch.seconds();
     expect(right);
     return Timing{static_cast<double>(count), seconds};
   });
@@ -129,8 +124,9 @@ void add_kind(Kind kind) {
   for (const size_t count : {size_t{1024}, size_t{8192}, kMillion}) {
     add(name("kernel", count), [=] { return time_kernels(kind, Mix::kUsual, count); });
   }
-  for (const size_t count : std::initializer_list<size_t>{
-           1, 4, 16, 32, 48, 64, 96, 128, 256, 1024, 4096, 8192, 16384, 65536, 262144, kMillion}) {
+  for (const size_t count :
+       std::initializer_list<size_t>{1, 4, 8, 16, 32, 40, 48, 56, 64, 96, 128, 256, 1024, 4096,
+                                     8192, 16384, 65536, 262144, kMillion}) {
     add_call("cuda", K1B_BACKEND_CUDA, count);
     add_call("auto", K1B_BACKEND_AUTO, count);
     if (count <= 8192) add_call("cpu", K1B_BACKEND_CPU, count);

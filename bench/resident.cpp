@@ -1,9 +1,8 @@
 #include "bench/resident.h"
 
-#include <chrono>
-
 #include "lib/columns.h"
 #include "lib/layout.h"
+#include "lib/stopwatch.h"
 
 namespace k1b::bench {
 namespace {
@@ -11,13 +10,6 @@ namespace {
 Layout default_layout(const Device& device) {
   return {client::config_for(K1B_BACKEND_CUDA).max_device_memory,
           device.properties().multiprocessors};
-}
-
-template <class Work>
-double seconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace
@@ -59,7 +51,7 @@ ResidentBatch::ResidentBatch(const Workload& workload, size_t count)
             reinterpret_cast<Job*>(allocate(size.job_bytes())),
             {reinterpret_cast<Affine<>*>(allocate(layout.table_bytes())), layout.table_bits}};
   device_->copy(queue_, rows, pinned_, count * batch_.row_size);
-  for (const Launch& launch : Plan(batch_.generator)) run(launch);
+  run(Plan(batch_.generator));
 }
 
 void ResidentBatch::wait() {
@@ -67,18 +59,11 @@ void ResidentBatch::wait() {
   }
 }
 
-double ResidentBatch::run() {
-  return seconds_of([&] {
-    for (const Launch& launch : plan_) device_->launch(queue_, launch, batch_);
-    wait();
-  });
-}
-
-double ResidentBatch::run(const Launch& launch) {
-  return seconds_of([&] {
-    device_->launch(queue_, launch, batch_);
-    wait();
-  });
+double ResidentBatch::run(const Plan& plan) {
+  const Stopwatch stopwatch;
+  for (const Launch& launch : plan) device_->launch(queue_, launch, batch_);
+  wait();
+  return stopwatch.seconds();
 }
 
 bool ResidentBatch::answers_are_right() {

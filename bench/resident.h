@@ -12,15 +12,13 @@ class ResidentBatch {
  public:
   ResidentBatch(const Workload& workload, size_t count);
 
-  const Plan& plan() const { return plan_; }
-
-  // Each returns the seconds from the first launch until the device is idle.
-  double run();
-  double run(const Launch& launch);
+  // Returns the seconds from the first launch until the device is idle.
+  double run() { return run(plan_); }
 
   bool answers_are_right();
 
  private:
+  double run(const Plan& plan);
   void wait();
 
   const Workload& workload_;

@@ -105,7 +105,7 @@ typedef struct {
    * under a quarter of it. At least K1B_MIN_DEVICE_MEMORY. Default 1 GiB. */
   uint64_t max_device_memory;
   /* AUTO sends batches of at least this many rows to the GPU. Default 0: k1b_open measures the
-   * break-even of each call on this machine. */
+   * break-even of each call on this machine, and the timing of later calls keeps it current. */
   uint64_t gpu_min_rows;
 } k1b_config;
 

@@ -1,7 +1,9 @@
 #include "lib/break_even.h"
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
+
+#include "lib/stopwatch.h"
 
 namespace k1b {
 namespace {
@@ -13,9 +15,9 @@ double median_seconds(Check check, size_t count, const Backend& backend) {
   std::array<double, 5> seconds{};
   const bool right = answers_valid_rows(check, count, [&](const Call& call) {
     for (double& each : seconds) {
-      const auto start = std::chrono::steady_clock::now();
+      const Stopwatch stopwatch;
       backend(call);
-      each = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      each = stopwatch.seconds();
     }
   });
   require(right, K1B_ERROR_SELF_TEST);
@@ -23,24 +25,50 @@ double median_seconds(Check check, size_t count, const Backend& backend) {
   return seconds[seconds.size() / 2];
 }
 
+// Moves by at most an eighth, so that one interrupted call does little harm.
+void move_towards(std::atomic<double>& value, double target) {
+  const double now = value;
+  value = std::clamp(target, now * 7 / 8, now * 9 / 8);
+}
+
 }  // namespace
 
-size_t measure_break_even(Check check, const Backend& gpu, const Backend& cpu) {
-  const double gpu_time = median_seconds(check, 8, gpu);
+void BreakEven::measure(Check check, const Backend& gpu, const Backend& cpu) {
+  gpu_seconds_ = median_seconds(check, 8, gpu);
+  measured_rows_ = kMaxBreakEven;
   // Double the CPU's batch until it is the slower, and interpolate within that last step.
-  size_t faster_count = 0;
-  double faster_time = 0;
+  double faster_seconds = 0;
   for (size_t count = 1; count <= kMaxBreakEven; count *= 2) {
-    const double time = median_seconds(check, count, cpu);
-    if (time > gpu_time) {
-      const double share = (gpu_time - faster_time) / (time - faster_time);
-      return faster_count + 1 +
-             static_cast<size_t>(share * static_cast<double>(count - faster_count));
+    const double seconds = median_seconds(check, count, cpu);
+    if (seconds > gpu_seconds_) {
+      const size_t faster_count = count / 2;
+      measured_rows_ = std::lerp(static_cast<double>(faster_count), static_cast<double>(count),
+                                 (gpu_seconds_ - faster_seconds) / (seconds - faster_seconds));
+      return;
     }
-    faster_count = count;
-    faster_time = time;
+    faster_seconds = seconds;
   }
-  return kMaxBreakEven;
+}
+
+size_t BreakEven::rows() const {
+  return fixed_rows_ + static_cast<size_t>(std::ceil(measured_rows_));
+}
+
+bool BreakEven::is_near(size_t count) const {
+  const auto rows = static_cast<double>(count);
+  return rows < 1.5 * measured_rows_ && 1.5 * rows > measured_rows_;
+}
+
+bool BreakEven::prefers_gpu(size_t count) {
+  const bool try_other = is_near(count) && ++near_calls_ % 16 == 0;
+  return (count >= rows()) != try_other;
+}
+
+void BreakEven::record(bool on_gpu, size_t count, double seconds) {
+  if (!is_near(count) || seconds <= 0) return;
+  if (on_gpu) return move_towards(gpu_seconds_, seconds);
+  move_towards(measured_rows_, std::min<double>(static_cast<double>(count) * gpu_seconds_ / seconds,
+                                                kMaxBreakEven));
 }
 
 }  // namespace k1b

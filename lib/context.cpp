@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "lib/break_even.h"
 #include "lib/cpu.h"
+#include "lib/stopwatch.h"
 
 using k1b::Call;
 using k1b::Pace;
@@ -28,9 +28,11 @@ void k1b_context::open_gpu(const k1b_config& config) {
   const auto gpu = [&](const Call& call) { gpu_->run(call, Pace::kSpread); };
   const auto cpu = [&](const Call& call) { run_on_cpu(call, pool_); };
   for (uint32_t check = 0; check < k1b::kCheckCount; ++check) {
-    gpu_min_rows_.at(check) = config.gpu_min_rows != 0
-                                  ? config.gpu_min_rows
-                                  : k1b::measure_break_even(k1b::Check{check}, gpu, cpu);
+    if (config.gpu_min_rows != 0) {
+      break_evens_.at(check).fix(config.gpu_min_rows);
+    } else {
+      break_evens_.at(check).measure(k1b::Check{check}, gpu, cpu);
+    }
   }
 }
 
@@ -63,17 +65,19 @@ k1b_status k1b_context::why_no_gpu() const {
 
 void k1b_context::run(const Call& call) {
   if (call.count == 0) return;
-  // Without a GPU there is no break-even, and the CUDA backend's is 0.
-  if (gpu_ && call.count >= gpu_min_rows_.at(static_cast<size_t>(call.rules.check))) {
-    const k1b_status status = try_gpu(call);
-    if (status == K1B_OK) return;
-    if (backend_ == K1B_BACKEND_CUDA) {
-      for (size_t row = 0; row < call.count; ++row) call.outputs.reject(row);
-      throw k1b::Error{status};
-    }
+  k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(call.rules.check));
+  const k1b::Stopwatch stopwatch;
+  // The CUDA backend's break-even is 0.
+  if (!gpu_ || !break_even.prefers_gpu(call.count)) {
+    use_cpu(call);
+    return break_even.record(false, call.count, stopwatch.seconds());
   }
-  // After a fault this redoes every row: none of a failed device's answers is kept.
-  use_cpu(call);
+  const k1b_status status = try_gpu(call);
+  if (status == K1B_OK) return break_even.record(true, call.count, stopwatch.seconds());
+  // This redoes every row: none of a failed device's answers is kept.
+  if (backend_ == K1B_BACKEND_AUTO) return use_cpu(call);
+  for (size_t row = 0; row < call.count; ++row) call.outputs.reject(row);
+  throw k1b::Error{status};
 }
 
 k1b_status k1b_context::try_gpu(const Call& call) {
@@ -110,7 +114,8 @@ k1b_info k1b_context::info() const {
     info.device_bytes = gpu_->layout().device_bytes();
     info.pinned_bytes = gpu_->layout().pinned_bytes();
     info.small_batch_rows = gpu_->layout().small.rows;
-    std::copy(gpu_min_rows_.begin(), gpu_min_rows_.end(), info.gpu_min_rows);
+    std::transform(break_evens_.begin(), break_evens_.end(), info.gpu_min_rows,
+                   [](const k1b::BreakEven& each) { return each.rows(); });
   }
   info.gpu_rows = gpu_rows_;
   info.cpu_rows = cpu_rows_;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "lib/stopwatch.h"
 #include "tests/support/backend_test.h"
 #include "vectors/generator/constructed.h"
 
@@ -17,9 +18,9 @@ class Guest : public GpuTest {
  protected:
   template <class Work>
   static double seconds(Work work) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return stopwatch.seconds();
   }
 
   static double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }

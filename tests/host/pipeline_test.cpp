@@ -86,16 +86,32 @@ TEST(Auto, SwitchesAtItsBreakEven) {
 }
 
 // The backends here only sleep, so their break-even is known: 40 ms against 4 ms a row.
-TEST(Auto, MeasuresTheBreakEven) {
+TEST(Auto, MeasuresTheBreakEvenAndThenFollowsIt) {
   const auto sleeper = [](std::chrono::milliseconds fixed, std::chrono::milliseconds each) {
     return [=](const Call& call) {
       std::this_thread::sleep_for(fixed + each * call.count);
       std::fill_n(call.outputs.valid, call.count, 1);
     };
   };
-  const size_t rows = measure_break_even(Check::kEcdsa, sleeper(40ms, 0ms), sleeper(0ms, 4ms));
-  EXPECT_GE(rows, 7U);
-  EXPECT_LE(rows, 14U);
+  BreakEven break_even;
+  break_even.measure(Check::kEcdsa, sleeper(40ms, 0ms), sleeper(0ms, 4ms));
+  EXPECT_NEAR(static_cast<double>(break_even.rows()), 10.5, 3);
+
+  // How many of 160 calls go to the GPU, after as many to settle.
+  const auto on_gpu = [&](size_t count, double gpu_seconds, double cpu_seconds) {
+    int calls = 0;
+    for (int i = 0; i < 320; ++i) {
+      const bool gpu = break_even.prefers_gpu(count);
+      break_even.record(gpu, count, gpu ? gpu_seconds : cpu_seconds);
+      calls += gpu && i >= 160 ? 1 : 0;
+    }
+    return calls;
+  };
+  EXPECT_EQ(on_gpu(11, 0.040, 0.032), 10);   // The CPU got faster,
+  EXPECT_EQ(on_gpu(11, 0.040, 0.050), 150);  // then slower,
+  EXPECT_EQ(on_gpu(11, 0.062, 0.050), 10);   // and then the GPU did.
+  EXPECT_EQ(on_gpu(100, 9, 1), 160);         // Far from it, nothing is tried or learned.
+  EXPECT_EQ(on_gpu(1, 1, 9), 0);
 }
 
 #ifdef K1B_HAS_CUDA

@@ -1,0 +1,17 @@
+// Wall-clock time since construction.
+#pragma once
+
+#include <chrono>
+
+namespace k1b {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace k1b
