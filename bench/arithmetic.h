@@ -8,6 +8,7 @@ enum class Operation { kImadWide, kMultiply, kSquare, kInverse, kDoubling, kAddi
 struct Timing {
   double operations;
   double seconds;
+  double rival_seconds = 0;  // Of what it is compared with, if anything.
 };
 
 // Throws if there is no GPU, or if its result differs from the host's for the same loop.

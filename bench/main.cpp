@@ -25,6 +25,11 @@ void expect(bool right) {
   if (!right) throw std::runtime_error("wrong answer");
 }
 
+double median(std::vector<double> seconds) {
+  std::sort(seconds.begin(), seconds.end());
+  return seconds.at(seconds.size() / 2);
+}
+
 // After one run to warm up, takes from 3 to 201 runs: as many as fit in a quarter of a second.
 Timing median_of(const Run& run) {
   const Timing first = run();
@@ -33,8 +38,7 @@ Timing median_of(const Run& run) {
        seconds.size() < 3 || (seconds.size() < 201 && stopwatch.seconds() < 0.25);) {
     seconds.push_back(run().seconds);
   }
-  std::sort(seconds.begin(), seconds.end());
-  return {first.operations, seconds[seconds.size() / 2]};
+  return {first.operations, median(seconds)};
 }
 
 void add(const std::string& name, const std::function<Timing()>& measure) {
@@ -43,6 +47,8 @@ void add(const std::string& name, const std::function<Timing()>& measure) {
       const Timing timing = measure();
       while (state.KeepRunning()) state.SetIterationTime(timing.seconds);
       state.counters["per_second"] = timing.operations / timing.seconds;
+      if (timing.rival_seconds > 0)
+        state.counters["over_best"] = timing.seconds / timing.rival_seconds;
     } catch (const Error& error) {
       state.SkipWithError(k1b_status_string(error.status));
     } catch (const std::exception& error) {
@@ -66,20 +72,47 @@ Timing time_kernels(Kind kind, Mix mix, size_t count) {
   });
 }
 
-Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t count) {
+double time_once(k1b_backend backend, Kind kind, size_t count, HostBatch& batch) {
   static std::map<k1b_backend, client::Context> contexts;
   k1b_context* context =
       contexts.try_emplace(backend, client::config_for(backend)).first->second.get();
+  const Stopwatch stopwatch;
+  const k1b_status status =
+      client::call(context, kind, count, batch.rows(), K1B_HIGH_S_ACCEPT, batch.answers());
+  const double seconds = stopwatch.seconds();
+  client::throw_on_error(status);
+  expect(batch.check_and_spoil());
+  return seconds;
+}
+
+Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t count) {
   HostBatch batch(Workload::get(kind, mix), count, shape);
   return median_of([&] {
-    const Stopwatch stopwatch;
-    const k1b_status status =
-        client::call(context, kind, count, batch.rows(), K1B_HIGH_S_ACCEPT, batch.answers());
-    const double seconds = stopwatch.seconds();
-    client::throw_on_error(status);
-    expect(batch.check_and_spoil());
-    return Timing{static_cast<double>(count), seconds};
+    return Timing{static_cast<double>(count), time_once(backend, kind, count, batch)};
   });
+}
+
+// AUTO beside the better of the other two. They take turns, because a shared CPU's speed drifts by
+// a fifth within a second. Whichever follows the GPU finds the cores asleep, so the order
+// alternates and each turn starts with a warm-up. Above 256 rows the CPU is far behind, and is left
+// out.
+Timing time_auto(Kind kind, size_t count) {
+  HostBatch batch(Workload::get(kind), count);
+  const bool small = count <= 256;
+  std::array<k1b_backend, 3> order = {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO, K1B_BACKEND_CPU};
+  std::map<k1b_backend, std::vector<double>> seconds;
+  for (int round = 0; round < (small ? 24 : 2); ++round) {
+    for (const k1b_backend backend : order) {
+      for (int i = 0; i < 19 && (small || backend != K1B_BACKEND_CPU); ++i) {
+        const double time = time_once(backend, kind, count, batch);
+        if (i >= 8) seconds[backend].push_back(time);
+      }
+    }
+    std::swap(order[1], order[2]);
+  }
+  return {static_cast<double>(count), median(seconds[K1B_BACKEND_AUTO]),
+          std::min(median(seconds[K1B_BACKEND_CUDA]),
+                   median(seconds[small ? K1B_BACKEND_CPU : K1B_BACKEND_CUDA]))};
 }
 
 // Another library's verifier on all cores, from the same bytes.
@@ -124,11 +157,11 @@ void add_kind(Kind kind) {
   for (const size_t count : {size_t{1024}, size_t{8192}, kMillion}) {
     add(name("kernel", count), [=] { return time_kernels(kind, Mix::kUsual, count); });
   }
-  for (const size_t count :
-       std::initializer_list<size_t>{1, 4, 8, 16, 32, 40, 48, 56, 64, 96, 128, 256, 1024, 4096,
-                                     8192, 16384, 65536, 262144, kMillion}) {
+  for (const size_t count : std::initializer_list<size_t>{
+           1,  4,   8,   16,   32,   40,   48,    56,    64,     80,
+           96, 128, 256, 1024, 4096, 8192, 16384, 65536, 262144, kMillion}) {
     add_call("cuda", K1B_BACKEND_CUDA, count);
-    add_call("auto", K1B_BACKEND_AUTO, count);
+    add(name("auto", count), [=] { return time_auto(kind, count); });
     if (count <= 8192) add_call("cpu", K1B_BACKEND_CPU, count);
   }
   add_call("packed", K1B_BACKEND_CUDA, kMillion, Mix::kUsual, Shape::kPackedRows);
