@@ -139,12 +139,9 @@ class StandInDevice final : public Device {
   // Returns whether the call's work is to be done.
   static bool count_call(bool can_drop = false) {
     test::StandIn& state = stand_in();
-    if (state.calls++ != state.fail_at) return true;
-    if (state.fault == Fault::kDropWork && !can_drop) {
-      ++state.fail_at;
-      return true;
-    }
-    state.failed = true;
+    const bool due =
+        state.calls++ >= state.fail_at && (can_drop || state.fault != Fault::kDropWork);
+    if (!due || state.failed.exchange(true)) return true;
     require(state.fault != Fault::kError, K1B_ERROR_DEVICE_FAULT);
     require(state.fault != Fault::kOutOfMemory, K1B_ERROR_DEVICE_MEMORY);
     state.hung = state.fault == Fault::kHang;

@@ -25,7 +25,7 @@ struct StandIn {
   std::function<void()> on_poll = {};
 
   Fault fault = Fault::kError;
-  std::atomic<int64_t> fail_at = -1;  // Compared with `calls`.
+  std::atomic<int64_t> fail_at = INT64_MAX;  // Compared with `calls`.
   std::atomic<bool> failed = false;
   std::atomic<bool> hung = false;
 
@@ -37,7 +37,7 @@ struct StandIn {
   std::atomic<int> busy_queues = 0;
   std::atomic<int> most_busy_queues = 0;
 
-  // Makes the call `index` calls from now fail.
+  // Makes the call `index` calls from now fail, or the first after it that can.
   void fail(Fault kind, int64_t index) {
     fault = kind;
     failed = false;
