@@ -1,5 +1,5 @@
 // Searches on a GPU for kLosesACarry (vectors/generator/constructed.h): a 36-bit multiplier of G
-// for which the hasty ladder loses a carry. About one in 50M does.
+// for which the hasty ladder loses a carry.
 #include <algorithm>
 #include <iostream>
 
@@ -10,8 +10,8 @@ namespace {
 
 using Signature = std::array<uint8_t, 64>;
 
-// ECDSA rows with key G and any digest, where r/s is the multiplier. s = 2^130 keeps r clear of p -
-// n.
+// ECDSA rows with key G and any digest, where r/s is the multiplier. With s = 2^130, r is above
+// p - n, so that no row takes a detour for its second x.
 class Search {
  public:
   Search() { k1b::vectors::g().x.to_bytes(std::span(key_).last(32)); }

@@ -43,9 +43,17 @@ Int off_curve(Random& r) {
   return x;
 }
 
-// Starts with the digits that lose a carry, in either half of a spread ladder.
-Int loses_a_carry(Random& r) {
-  return r.coin() ? Int(kLosesACarry) : (Int(kLosesACarry) << 90) + r.bits(60);
+// A full-length scalar that starts with the digits that lose a carry.
+Int loses_a_carry_at_the_top(Random& r) { return (Int(kLosesACarry) << 90) + r.bits(60); }
+
+// Loses a carry in either half of a spread ladder.
+Int loses_a_carry(Random& r) { return r.coin() ? Int(kLosesACarry) : loses_a_carry_at_the_top(r); }
+
+// A function that appends a family of this kind.
+auto adder(std::vector<Family>& all, Kind kind) {
+  return [&all, kind](const char* name, Intent intent, Row (*make)(Random&)) {
+    all.push_back({kind, name, intent, make});
+  };
 }
 
 // ---- ECDSA and recovery. A row made here is valid for both, given a nonce point. ----
@@ -143,9 +151,7 @@ Row wrong_key_form(Random& r) {
 
 void add_signature_families(std::vector<Family>& all, Kind kind) {
   using enum Intent;
-  const auto add = [&](const char* name, Intent intent, Row (*make)(Random&)) {
-    all.push_back({kind, name, intent, make});
-  };
+  const auto add = adder(all, kind);
   add("ordinary", kValid, [](Random& r) { return with_s(r, r.scalar()); });
   add("edge s", kValid, [](Random& r) { return with_s(r, r.edge_scalar()); });
   add("s next to n/2", kValid, [](Random& r) { return with_s(r, n() / 2 + r.between(-1, 2)); });
@@ -161,14 +167,13 @@ void add_signature_families(std::vector<Family>& all, Kind kind) {
   add("x(R) = n, so r = 0", kInvalid, [](Random& r) { return signed_with(r, r.point_from(n())); });
   add("r + n wraps past p", kInvalid, [](Random& r) {
     const Point nonce = small_x(r);
-    const Row row = signed_with(r, nonce);
+    Row row = signed_with(r, nonce);
     // The signature for r = x + p - n, with the same u1 and u2.
-    Row copy = row;
     const Int scale = over(nonce.x + p(), nonce.x);
     for (const Part part : {r_of, s_of, digest_of}) {
-      copy = with(copy, part, Int::from_bytes(part(copy)) * scale % n());
+      row = with(row, part, Int::from_bytes(part(row)) * scale % n());
     }
-    return with_selector(copy, 2 + parity(nonce));
+    return with_selector(row, 2 + parity(nonce));
   });
   add("r plus n", kInvalid, [](Random& r) { return plus(signed_with(r, small_x(r)), r_of, n()); });
   add("s plus n", kInvalid, [](Random& r) {
@@ -184,9 +189,7 @@ void add_signature_families(std::vector<Family>& all, Kind kind) {
 void add_ecdsa_families(std::vector<Family>& all) {
   using enum Intent;
   add_signature_families(all, Kind::kEcdsa);
-  const auto add = [&](const char* name, Intent intent, Row (*make)(Random&)) {
-    all.push_back({Kind::kEcdsa, name, intent, make});
-  };
+  const auto add = adder(all, Kind::kEcdsa);
   add("edge key", kValid, [](Random& r) { return signed_by(r, r.edge_point(), Form::kAny); });
   add("edge u1 and u2", kValid, [](Random& r) {
     return by_scalars(r, {any_point(r), r.edge_scalar(), r.edge_scalar()});
@@ -229,9 +232,7 @@ void add_ecdsa_families(std::vector<Family>& all) {
 void add_recovery_families(std::vector<Family>& all) {
   using enum Intent;
   add_signature_families(all, Kind::kRecover);
-  const auto add = [&](const char* name, Intent intent, Row (*make)(Random&)) {
-    all.push_back({Kind::kRecover, name, intent, make});
-  };
+  const auto add = adder(all, Kind::kRecover);
   add("edge key", kValid, [](Random& r) { return signed_by(r, r.edge_point(), Form::kAny); });
   add("edge multipliers", kValid, [](Random& r) {
     return by_multipliers(r, {any_point(r), r.edge_scalar(), r.edge_scalar()});
@@ -283,9 +284,7 @@ Row schnorr_with(Random& r, Part part, const Int& value) {
 
 void add_schnorr_families(std::vector<Family>& all) {
   using enum Intent;
-  const auto add = [&](const char* name, Intent intent, Row (*make)(Random&)) {
-    all.push_back({Kind::kSchnorr, name, intent, make});
-  };
+  const auto add = adder(all, Kind::kSchnorr);
   add("ordinary", kValid, [](Random& r) { return schnorr_row(r, {r.scalar(), r.scalar()}); });
   add("edge key and nonce", kValid, [](Random& r) {
     return schnorr_row(r, {r.edge_scalar(), r.edge_scalar()});
@@ -356,9 +355,7 @@ Row flip_parity(const Row& row) { return with_selector(row, row.selector ^ 1); }
 
 void add_tweak_families(std::vector<Family>& all) {
   using enum Intent;
-  const auto add = [&](const char* name, Intent intent, Row (*make)(Random&)) {
-    all.push_back({Kind::kTweak, name, intent, make});
-  };
+  const auto add = adder(all, Kind::kTweak);
   add("edge tweak", kValid, [](Random& r) {
     return tweak_row(r, {any_point(r), r.edge_scalar()});
   });
@@ -400,7 +397,7 @@ void add_tweak_families(std::vector<Family>& all) {
 }  // namespace
 
 Row slowest_row(Random& random) {
-  const Int u2 = (Int(kLosesACarry) << 90) + random.bits(60);
+  const Int u2 = loses_a_carry_at_the_top(random);
   const Int r = random.bits(120) + 1;
   const Int digest = random.bits(256);
   return signature_row(random, g(), {r, 0}, over(r, u2), digest, Form::kCompressed);
