@@ -32,12 +32,12 @@ def main():
     for name, counts in (("regions", regions), ("branch outcomes", branches)):
         total = 0
         for (file, line, column, outcome), count in sorted(counts.items()):
-            if file.parent != CUDA or LEFT_OUT.search(file.read_text().splitlines()[line - 1]):
+            if CUDA not in file.parents or LEFT_OUT.search(file.read_text().splitlines()[line - 1]):
                 continue
             total += 1
             if count == 0:
                 missed += 1
-                print(f"cuda/{file.name}:{line}:{column}: never {outcome}")
+                print(f"{file.relative_to(CUDA.parent)}:{line}:{column}: never {outcome}")
         print(f"{total} {name} under cuda/")
     print(f"{missed} missed")
     return missed > 0 or total == 0

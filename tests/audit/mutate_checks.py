@@ -46,13 +46,15 @@ TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/cpu:ConstructedRows.*"
 
 def sites():
     """(file, text, start, end, forced values) of each condition, from the end of each file."""
-    for file in sorted(CUDA.glob("*.h")):
+    files = sorted(CUDA.rglob("*.h"))
+    assert set(CONDITIONS) <= {file.name for file in files}, "a file of CONDITIONS is gone"
+    for file in files:
         text = file.read_text()
         spans = [(*match.span(1), ["false"]) for match in re.finditer(EARLY_EXIT, text)]
         for pattern in CONDITIONS.get(file.name, []):
             spans.append((*re.search(pattern, text).span(1), ["false", "true"]))
         for span in sorted(spans, reverse=True):
-            yield file.name, text, *span
+            yield file.relative_to(CUDA), text, *span
 
 
 def plant(folder):
@@ -62,7 +64,7 @@ def plant(folder):
         text = file.read_text()
         switches = "".join(f"is_mutant({next(numbers)}) ? {value} : " for value in values)
         file.write_text(f"{text[:start]}({switches}({text[start:end]})){text[end:]}")
-    with (folder / "cuda/portable.h").open("a") as portable:
+    with next((folder / "cuda").rglob("portable.h")).open("a") as portable:
         portable.write(SWITCH)
 
 
@@ -84,7 +86,7 @@ def run(program):
     unexplained = False
     for (name, text, start, end), survived in zip(mutants, passed, strict=True):
         if survived:
-            reason = SURVIVORS.get((name, text[start:end]))
+            reason = SURVIVORS.get((name.name, text[start:end]))
             unexplained |= reason is None
             line = text.count("\n", 0, start) + 1
             print(f"cuda/{name}:{line}: {text[start:end]}: {reason or 'UNEXPLAINED'}")
