@@ -2,7 +2,7 @@
 #include <stdexcept>
 
 #include "bench/arithmetic.h"
-#include "cuda/launch.h"
+#include "cuda/kernels/launch.h"
 
 namespace k1b::bench {
 namespace {

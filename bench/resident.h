@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/workload.h"
+#include "cuda/kernels/plan.h"
 #include "lib/device.h"
-#include "lib/plan.h"
 
 namespace k1b::bench {
 

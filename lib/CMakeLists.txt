@@ -4,12 +4,12 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 # Everything above the device interface. The tests link it to their stand-in.
 add_library(k1batch_core OBJECT
   api.cpp break_even.cpp columns.cpp context.cpp cpu.cpp der.cpp gpu.cpp guarded_device.cpp
-  known_answers.cpp layout.cpp plan.cpp staging.cpp status.cpp thread_pool.cpp)
+  known_answers.cpp layout.cpp ../cuda/kernels/plan.cpp staging.cpp status.cpp thread_pool.cpp)
 set(dependencies ${K1BATCH_SECP256K1} Threads::Threads)
 target_link_libraries(k1batch_core PUBLIC ${dependencies})
 
 if(K1BATCH_HAS_CUDA)
-  add_library(k1batch_device OBJECT cuda_device.cpp ../cuda/kernels.cu)
+  add_library(k1batch_device OBJECT cuda_device.cpp ../cuda/kernels/kernels.cu)
   target_link_libraries(k1batch_device PUBLIC CUDA::cudart_static)
   list(APPEND dependencies CUDA::cudart_static)
 else()

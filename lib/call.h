@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "cuda/rows.h"
+#include "cuda/checks/rows.h"
 #include "lib/error.h"
 
 namespace k1b {
@@ -46,7 +46,7 @@ class Columns {
   // The bytes that a row takes on its way to the device: a multiple of 16.
   virtual size_t row_size() const = 0;
 
-  // Copies rows [first, last) to `destination`, in the form of cuda/rows.h.
+  // Copies rows [first, last) to `destination`, in the form of cuda/checks/rows.h.
   virtual void pack(size_t first, size_t last, Ticket ticket, uint8_t* destination) const = 0;
 
   // libsecp256k1's verdict on a row, and for recovery its key.

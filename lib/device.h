@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "cuda/launch.h"
+#include "cuda/kernels/launch.h"
 
 namespace k1b {
 

@@ -2,10 +2,10 @@
 // overlap. Nothing is allocated after construction, and the device never sees the caller's memory.
 #pragma once
 
+#include "cuda/kernels/plan.h"
 #include "lib/call.h"
 #include "lib/guarded_device.h"
 #include "lib/layout.h"
-#include "lib/plan.h"
 #include "lib/slots.h"
 #include "lib/thread_pool.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "cuda/launch.h"
+#include "cuda/kernels/launch.h"
 
 namespace k1b {
 

@@ -1,7 +1,7 @@
 // The hashes, the range checks and the two conclusions, and the constructed rows themselves.
 #include <openssl/evp.h>
 
-#include "cuda/conclusion.h"
+#include "cuda/checks/conclusion.h"
 #include "tests/support/conversions.h"
 #include "vectors/generator/constructed.h"
 #include "vectors/generator/hashes.h"

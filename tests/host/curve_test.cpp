@@ -1,7 +1,7 @@
 // Points, digits, tables and multiples, against OpenSSL.
 #include <set>
 
-#include "cuda/job.h"
+#include "cuda/kernels/job.h"
 #include "tests/support/conversions.h"
 #include "vectors/generator/constructed.h"
 

@@ -1,8 +1,8 @@
 // One straight-line kernel for each routine that contains assembly. They are never launched: the
 // tests interpret their PTX, and count their instructions. Each reads words from `in` and writes
 // words to `out`.
-#include "cuda/field.h"
-#include "cuda/scalar.h"
+#include "cuda/arithmetic/field.h"
+#include "cuda/arithmetic/scalar.h"
 
 using namespace k1b;
 

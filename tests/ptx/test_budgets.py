@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-STEPS = re.search(r"enum class Step.*?\{(.*?)\}", (ROOT / "cuda/launch.h").read_text(), re.DOTALL)
+STEPS = re.search(r"enum class Step.*?\{(.*?)\}", (ROOT / "cuda/kernels/launch.h").read_text(), re.DOTALL)
 NOT_ARITHMETIC = ("LD", "ST", "ULDC", "EXIT", "BRA", "NOP")
 
 
@@ -23,7 +23,7 @@ def compile_for(architecture, source, cubin):
 class Resources(unittest.TestCase):
     def test_the_hot_kernels_keep_their_registers(self):
         with tempfile.NamedTemporaryFile() as cubin:
-            report = compile_for(90, "cuda/kernels.cu", cubin.name)
+            report = compile_for(90, "cuda/kernels/kernels.cu", cubin.name)
         for step in ("kMultiply", "kSpreadMultiply"):
             number = re.findall(r"\w+", STEPS[1]).index(step)
             pattern = rf"StepE{number}E.*?(\d+) bytes spill stores.*?Used (\d+) registers"

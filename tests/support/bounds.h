@@ -1,4 +1,4 @@
-// The tests' side of K1B_BOUND (cuda/portable.h): a broken bound ends the program.
+// The tests' side of K1B_BOUND (cuda/arithmetic/portable.h): a broken bound ends the program.
 #pragma once
 
 #include <atomic>

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cuda/point.h"
+#include "cuda/curve/point.h"
 #include "vectors/generator/random.h"
 
 namespace k1b::vectors {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/steps.h"
+#include "cuda/kernels/steps.h"
 #include "lib/device.h"
 #include "lib/error.h"
 #include "lib/fork.h"

@@ -1,7 +1,7 @@
 // Keccak-256 of a public key, for Ethereum addresses. The permutation is that of FIPS 202.
 #pragma once
 
-#include "cuda/uint.h"
+#include "cuda/arithmetic/uint.h"
 
 namespace k1b {
 

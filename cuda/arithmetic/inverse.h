@@ -2,7 +2,7 @@
 // docs/mathematics.md.
 #pragma once
 
-#include "cuda/uint.h"
+#include "cuda/arithmetic/uint.h"
 
 namespace k1b {
 namespace divsteps {

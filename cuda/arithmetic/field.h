@@ -1,9 +1,9 @@
 // Integers modulo p = 2^256 - 2^32 - 977.
 #pragma once
 
-#include "cuda/fold.h"
-#include "cuda/inverse.h"
-#include "cuda/product.h"
+#include "cuda/arithmetic/fold.h"
+#include "cuda/arithmetic/inverse.h"
+#include "cuda/arithmetic/product.h"
 
 namespace k1b {
 

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "cuda/launch.h"
+#include "cuda/kernels/launch.h"
 
 namespace k1b {
 

@@ -1,11 +1,11 @@
 // What the host tells a kernel.
 #pragma once
 
-#include "cuda/job.h"
+#include "cuda/kernels/job.h"
 
 namespace k1b {
 
-// One kernel each. steps.h says what they do, and lib/plan.cpp in which order they run.
+// One kernel each. steps.h says what they do, and cuda/kernels/plan.cpp in which order they run.
 enum class Step : uint32_t {
   kFillFirstEntries,
   kFillOtherEntries,

@@ -1,7 +1,7 @@
 // One kernel for each step.
 #include <utility>
 
-#include "cuda/steps.h"
+#include "cuda/kernels/steps.h"
 
 namespace k1b {
 

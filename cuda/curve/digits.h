@@ -2,7 +2,7 @@
 // acts on points as (x, y) -> (beta*x, y). See "Eisenstein digits" in docs/mathematics.md.
 #pragma once
 
-#include "cuda/scalar.h"
+#include "cuda/arithmetic/scalar.h"
 
 namespace k1b {
 

@@ -1,7 +1,7 @@
 // What crosses between host and device: the caller's bytes, unparsed, and the results.
 #pragma once
 
-#include "cuda/keccak.h"
+#include "cuda/hash/keccak.h"
 
 namespace k1b {
 

@@ -2,8 +2,8 @@
 // in docs/mathematics.md.
 #pragma once
 
-#include "cuda/point.h"
-#include "cuda/scalar.h"
+#include "cuda/arithmetic/scalar.h"
+#include "cuda/curve/point.h"
 
 namespace k1b {
 

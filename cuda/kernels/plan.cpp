@@ -1,4 +1,4 @@
-#include "lib/plan.h"
+#include "cuda/kernels/plan.h"
 
 #include <algorithm>
 

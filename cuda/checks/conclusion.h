@@ -5,7 +5,7 @@
 // isomorphic curve, and a result (X, Y, Z) there is (X, Y, Z*y) on secp256k1.
 #pragma once
 
-#include "cuda/checks.h"
+#include "cuda/checks/checks.h"
 
 namespace k1b {
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "cuda/carry.h"
+#include "cuda/arithmetic/carry.h"
 
 namespace k1b {
 

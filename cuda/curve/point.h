@@ -2,7 +2,7 @@
 // isomorphic to it. F is Field or HastyField.
 #pragma once
 
-#include "cuda/field.h"
+#include "cuda/arithmetic/field.h"
 
 namespace k1b {
 

@@ -2,10 +2,10 @@
 // problem that the rest of this folder solves.
 #pragma once
 
-#include "cuda/point.h"
-#include "cuda/rows.h"
-#include "cuda/scalar.h"
-#include "cuda/sha256.h"
+#include "cuda/arithmetic/scalar.h"
+#include "cuda/checks/rows.h"
+#include "cuda/curve/point.h"
+#include "cuda/hash/sha256.h"
 
 namespace k1b {
 

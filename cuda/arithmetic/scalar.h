@@ -1,8 +1,8 @@
 // Integers modulo the group order n.
 #pragma once
 
-#include "cuda/inverse.h"
-#include "cuda/product.h"
+#include "cuda/arithmetic/inverse.h"
+#include "cuda/arithmetic/product.h"
 
 namespace k1b {
 

@@ -5,7 +5,7 @@
 // that count is not zero. Those are the only places where the two kinds of arithmetic differ.
 #pragma once
 
-#include "cuda/uint.h"
+#include "cuda/arithmetic/uint.h"
 
 namespace k1b {
 

@@ -1,9 +1,9 @@
 // One row's working memory on the device, and the phases that advance it.
 #pragma once
 
-#include "cuda/conclusion.h"
-#include "cuda/generator.h"
-#include "cuda/ladder.h"
+#include "cuda/checks/conclusion.h"
+#include "cuda/curve/generator.h"
+#include "cuda/curve/ladder.h"
 
 namespace k1b {
 

@@ -2,8 +2,8 @@
 // docs/mathematics.md.
 #pragma once
 
-#include "cuda/digits.h"
-#include "cuda/point.h"
+#include "cuda/curve/digits.h"
+#include "cuda/curve/point.h"
 
 namespace k1b {
 
