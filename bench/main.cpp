@@ -8,9 +8,9 @@
 
 #include "bench/arithmetic.h"
 #include "bench/resident.h"
-#include "lib/error.h"
-#include "lib/stopwatch.h"
-#include "lib/thread_pool.h"
+#include "lib/base/error.h"
+#include "lib/base/stopwatch.h"
+#include "lib/base/thread_pool.h"
 #include "vectors/generator/oracles.h"
 
 namespace k1b::bench {

@@ -1,8 +1,8 @@
 #include "bench/resident.h"
 
-#include "lib/columns.h"
-#include "lib/layout.h"
-#include "lib/stopwatch.h"
+#include "lib/base/stopwatch.h"
+#include "lib/gpu/layout.h"
+#include "lib/request/columns.h"
 
 namespace k1b::bench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "bench/workload.h"
 #include "cuda/kernels/plan.h"
-#include "lib/device.h"
+#include "lib/device/device.h"
 
 namespace k1b::bench {
 

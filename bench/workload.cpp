@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "lib/thread_pool.h"
+#include "lib/base/thread_pool.h"
 #include "vectors/generator/constructed.h"
 #include "vectors/generator/ordinary.h"
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "lib/stopwatch.h"
+#include "lib/base/stopwatch.h"
 #include "tests/support/backend_test.h"
 #include "vectors/generator/constructed.h"
 

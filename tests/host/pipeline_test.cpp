@@ -3,13 +3,13 @@
 #include <latch>
 #include <thread>
 
-#include "lib/break_even.h"
-#include "lib/layout.h"
+#include "lib/context/break_even.h"
+#include "lib/gpu/layout.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in.h"
 
 #ifdef K1B_HAS_CUDA
-#include "lib/cuda_status.h"
+#include "lib/device/cuda_status.h"
 #endif
 
 namespace k1b::test {

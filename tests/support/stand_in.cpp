@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "cuda/kernels/steps.h"
-#include "lib/device.h"
-#include "lib/error.h"
-#include "lib/fork.h"
+#include "lib/base/error.h"
+#include "lib/base/fork.h"
+#include "lib/device/device.h"
 #include "tests/support/host_memory.h"
 
 namespace k1b {

@@ -1,5 +1,6 @@
 // A host stand-in for the device interface. It runs the real steps, completes late, and fails on
-// demand. Linking it in place of lib/cuda_device.cpp makes the CUDA backend run without a GPU.
+// demand. Linking it in place of lib/device/cuda_device.cpp makes the CUDA backend run without a
+// GPU.
 #pragma once
 
 #include <atomic>

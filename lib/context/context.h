@@ -3,8 +3,8 @@
 
 #include <sys/types.h>
 
-#include "lib/break_even.h"
-#include "lib/gpu.h"
+#include "lib/context/break_even.h"
+#include "lib/gpu/gpu.h"
 
 struct k1b_context {
  public:

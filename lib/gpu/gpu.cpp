@@ -1,9 +1,9 @@
-#include "lib/gpu.h"
+#include "lib/gpu/gpu.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "lib/staging.h"
+#include "lib/gpu/staging.h"
 
 namespace k1b {
 namespace {

@@ -1,6 +1,6 @@
 // The device interface of a build without nvcc.
-#include "lib/device.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
+#include "lib/device/device.h"
 
 namespace k1b {
 

@@ -1,9 +1,9 @@
-#include "lib/break_even.h"
+#include "lib/context/break_even.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "lib/stopwatch.h"
+#include "lib/base/stopwatch.h"
 
 namespace k1b {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "lib/call.h"
+#include "lib/request/call.h"
 
 namespace k1b {
 

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "lib/known_answers.h"
+#include "lib/context/known_answers.h"
 
 namespace k1b {
 

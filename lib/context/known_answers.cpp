@@ -1,11 +1,11 @@
-#include "lib/known_answers.h"
+#include "lib/context/known_answers.h"
 
 #include <algorithm>
 #include <charconv>
 #include <string_view>
 #include <vector>
 
-#include "lib/columns.h"
+#include "lib/request/columns.h"
 
 namespace k1b {
 namespace {

@@ -1,4 +1,4 @@
-#include "lib/thread_pool.h"
+#include "lib/base/thread_pool.h"
 
 #include <sched.h>
 
@@ -6,7 +6,7 @@
 #include <csignal>
 #include <system_error>
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 namespace k1b {
 namespace {

@@ -1,4 +1,4 @@
-#include "lib/staging.h"
+#include "lib/gpu/staging.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "lib/columns.h"
+#include "lib/request/columns.h"
 
 #include <secp256k1.h>
 #include <secp256k1_extrakeys.h>

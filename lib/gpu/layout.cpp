@@ -1,8 +1,8 @@
-#include "lib/layout.h"
+#include "lib/gpu/layout.h"
 
 #include <algorithm>
 
-#include "lib/columns.h"
+#include "lib/request/columns.h"
 
 namespace k1b {
 namespace {

@@ -1,7 +1,7 @@
 // The caller's rows into pinned memory.
 #pragma once
 
-#include "lib/call.h"
+#include "lib/request/call.h"
 
 namespace k1b {
 

@@ -1,11 +1,11 @@
-#include "lib/context.h"
+#include "lib/context/context.h"
 
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "lib/cpu.h"
-#include "lib/stopwatch.h"
+#include "lib/base/stopwatch.h"
+#include "lib/cpu/cpu.h"
 
 using k1b::Call;
 using k1b::Pace;

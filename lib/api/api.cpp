@@ -1,8 +1,8 @@
 // The C entry points: they check arguments, and let no exception out.
 #include <algorithm>
 
-#include "lib/columns.h"
-#include "lib/context.h"
+#include "lib/context/context.h"
+#include "lib/request/columns.h"
 
 namespace {
 

@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "lib/cuda_status.h"
-#include "lib/device.h"
-#include "lib/error.h"
-#include "lib/fork.h"
+#include "lib/base/error.h"
+#include "lib/base/fork.h"
+#include "lib/device/cuda_status.h"
+#include "lib/device/device.h"
 
 namespace k1b {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "cuda/checks/rows.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 namespace k1b {
 

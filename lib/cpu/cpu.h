@@ -1,8 +1,8 @@
 // The CPU backend.
 #pragma once
 
-#include "lib/call.h"
-#include "lib/thread_pool.h"
+#include "lib/base/thread_pool.h"
+#include "lib/request/call.h"
 
 namespace k1b {
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "lib/device.h"
+#include "lib/device/device.h"
 
 namespace k1b {
 

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "cuda/kernels/plan.h"
-#include "lib/call.h"
-#include "lib/guarded_device.h"
-#include "lib/layout.h"
-#include "lib/slots.h"
-#include "lib/thread_pool.h"
+#include "lib/base/thread_pool.h"
+#include "lib/device/guarded_device.h"
+#include "lib/gpu/layout.h"
+#include "lib/gpu/slots.h"
+#include "lib/request/call.h"
 
 namespace k1b {
 

@@ -1,4 +1,4 @@
-#include "lib/guarded_device.h"
+#include "lib/device/guarded_device.h"
 
 #include <thread>
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <chrono>
 
-#include "lib/device.h"
-#include "lib/error.h"
+#include "lib/base/error.h"
+#include "lib/device/device.h"
 
 namespace k1b {
 

@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "lib/error.h"
+#include "lib/base/error.h"
 
 namespace k1b {
 

@@ -1,7 +1,7 @@
 // The inputs of the four checks: how each is packed for the GPU, and judged on the CPU.
 #pragma once
 
-#include "lib/call.h"
+#include "lib/request/call.h"
 
 namespace k1b {
 
