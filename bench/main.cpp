@@ -11,7 +11,7 @@
 #include "lib/base/error.h"
 #include "lib/base/stopwatch.h"
 #include "lib/base/thread_pool.h"
-#include "vectors/generator/oracles.h"
+#include "programs/generator/oracles.h"
 
 namespace k1b::bench {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "lib/base/thread_pool.h"
-#include "vectors/generator/constructed.h"
-#include "vectors/generator/ordinary.h"
+#include "programs/generator/constructed.h"
+#include "programs/generator/ordinary.h"
 
 namespace k1b::bench {
 namespace {

@@ -1,7 +1,7 @@
 // The benchmark's rows: distinct keys, and answers known beforehand.
 #pragma once
 
-#include "client/context.h"
+#include "programs/shared/context.h"
 
 namespace k1b::bench {
 

@@ -1,9 +1,9 @@
 // Strict and lax DER.
 #include <gtest/gtest.h>
 
+#include "programs/generator/oracles.h"
+#include "programs/generator/random.h"
 #include "tests/support/lax_der_model.h"
-#include "vectors/generator/oracles.h"
-#include "vectors/generator/random.h"
 
 namespace k1b::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "cli/source.h"
+#include "programs/command/source.h"
 #include "tests/support/backend_test.h"
 
 namespace k1b::test {

@@ -3,10 +3,10 @@
 
 #include <cstring>
 
+#include "programs/generator/constructed.h"
+#include "programs/generator/ordinary.h"
+#include "programs/soak/soak_round.h"
 #include "tests/support/backend_test.h"
-#include "tools/soak_round.h"
-#include "vectors/generator/constructed.h"
-#include "vectors/generator/ordinary.h"
 
 namespace k1b::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "k1batch.h"
+#include "programs/generator/oracles.h"
 #include "tests/support/lax_der_model.h"
-#include "vectors/generator/oracles.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using k1b::test::Signature;

@@ -1,7 +1,7 @@
 // The file readers: any bytes give rows or a FileError.
 #include <sstream>
 
-#include "cli/source.h"
+#include "programs/command/source.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace k1b::cli;

@@ -4,8 +4,8 @@
 // seed, and the rest of it is XORed over that row.
 #include <cstring>
 
-#include "client/context.h"
-#include "vectors/generator/constructed.h"
+#include "programs/generator/constructed.h"
+#include "programs/shared/context.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace k1b;

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "lib/base/stopwatch.h"
+#include "programs/generator/constructed.h"
 #include "tests/support/backend_test.h"
-#include "vectors/generator/constructed.h"
 
 namespace k1b::test {
 namespace {

@@ -2,9 +2,9 @@
 #include <openssl/evp.h>
 
 #include "cuda/checks/conclusion.h"
+#include "programs/generator/constructed.h"
+#include "programs/generator/hashes.h"
 #include "tests/support/conversions.h"
-#include "vectors/generator/constructed.h"
-#include "vectors/generator/hashes.h"
 
 namespace k1b::test {
 namespace {

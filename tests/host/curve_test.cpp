@@ -2,8 +2,8 @@
 #include <set>
 
 #include "cuda/kernels/job.h"
+#include "programs/generator/constructed.h"
 #include "tests/support/conversions.h"
-#include "vectors/generator/constructed.h"
 
 namespace k1b::test {
 namespace {

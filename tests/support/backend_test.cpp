@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "vectors/generator/ordinary.h"
+#include "programs/generator/ordinary.h"
 
 namespace k1b::test {
 

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "client/context.h"
-#include "vectors/generator/oracles.h"
+#include "programs/generator/oracles.h"
+#include "programs/shared/context.h"
 
 namespace k1b::test {
 

@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "cuda/curve/point.h"
-#include "vectors/generator/random.h"
+#include "programs/generator/random.h"
 
 namespace k1b::vectors {
 

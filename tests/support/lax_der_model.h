@@ -1,7 +1,7 @@
 // A second reading of lax DER, by offsets and big integers, to compare the library's with.
 #pragma once
 
-#include "vectors/generator/numbers.h"
+#include "programs/generator/numbers.h"
 
 namespace k1b::test {
 

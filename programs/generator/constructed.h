@@ -1,0 +1,38 @@
+// Rows built to reach the faults that libraries of this kind have shipped, and this one's own rare
+// paths. All their arithmetic is OpenSSL's.
+#pragma once
+
+#include "programs/generator/oracles.h"
+#include "programs/generator/random.h"
+
+namespace k1b::vectors {
+
+// What a family's rows are meant to be, with high S accepted. The tests hold the families to it, so
+// that one cannot quietly stop reaching its target.
+enum class Intent { kValid, kInvalid, kEither };
+
+struct Family {
+  Kind kind;
+  const char* name;
+  Intent intent;
+  Row (*make)(Random&);
+};
+
+const std::vector<Family>& families();
+
+struct Case {
+  const Family* family;
+  Row row;
+};
+
+// Takes from the families of a kind in turn.
+std::vector<Case> constructed_cases(Kind kind, uint64_t seed, size_t count);
+
+// A multiplier of G for which the hasty ladder loses a carry. Any change to the ladder's arithmetic
+// calls for a new one: a test then fails, and programs/soak/find_lost_carry.cpp finds another.
+constexpr int64_t kLosesACarry = 0xf54f84c2e;
+
+// An ECDSA row that has its ladder repeated, and then needs the square root.
+Row slowest_row(Random& random);
+
+}  // namespace k1b::vectors

@@ -1,0 +1,101 @@
+#include "programs/shared/context.h"
+
+#include <map>
+#include <stdexcept>
+
+namespace k1b::client {
+namespace {
+
+// For rows whose messages all have one size.
+k1b_status judge_alike(k1b_context* context, Kind kind, std::span<const Row> rows,
+                       k1b_high_s high_s, std::vector<Answer>& answers) {
+  answers.assign(rows.size(), {});
+  if (rows.empty()) return K1B_OK;
+  Bytes messages;
+  for (const Row& row : rows)
+    messages.insert(messages.end(), row.message.begin(), row.message.end());
+  const Row& row = rows.front();
+  const auto in = [](const auto& field) { return k1b_in{&field, sizeof(Row)}; };
+  const auto out = [](auto& field) { return k1b_out{&field, sizeof(Answer)}; };
+  Bytes valid(rows.size());
+  const k1b_status status =
+      call(context, kind, rows.size(),
+           {in(row.digest),
+            in(row.signature),
+            in(row.key),
+            in(row.key_size),
+            in(row.selector),
+            {messages.data(), row.message.size()},
+            row.message.size()},
+           high_s, {valid.data(), out(answers[0].key), out(answers[0].address)});
+  for (size_t i = 0; i < rows.size(); ++i) answers[i].valid = valid[i];
+  return status;
+}
+
+}  // namespace
+
+k1b_config config_for(k1b_backend backend) {
+  k1b_config config;
+  k1b_config_init(&config, sizeof config);
+  config.backend = backend;
+  return config;
+}
+
+void throw_on_error(k1b_status status) {
+  if (status != K1B_OK) throw std::runtime_error(k1b_status_string(status));
+}
+
+k1b_status call(k1b_context* context, Kind kind, size_t count, const RowViews& rows,
+                k1b_high_s high_s, const AnswerViews& answers) {
+  switch (kind) {
+    case Kind::kEcdsa:
+      return k1b_ecdsa_verify(context, count, rows.digest, rows.signature, rows.key, rows.key_size,
+                              high_s, answers.valid);
+    case Kind::kRecover:
+      return k1b_ecdsa_recover(context, count, rows.digest, rows.signature, rows.selector, high_s,
+                               answers.key, answers.address, answers.valid);
+    case Kind::kSchnorr:
+      return k1b_schnorr_verify(context, count, rows.message, rows.message_size, rows.signature,
+                                rows.key, answers.valid);
+    default:
+      return k1b_tweak_check(context, count, rows.key, rows.digest, rows.signature, rows.selector,
+                             answers.valid);
+  }
+}
+
+k1b_status judge(k1b_context* context, Kind kind, std::span<const Row> rows, k1b_high_s high_s,
+                 std::vector<Answer>& answers) {
+  if (kind != Kind::kSchnorr) return judge_alike(context, kind, rows, high_s, answers);
+  std::map<size_t, std::vector<size_t>> by_size;
+  for (size_t i = 0; i < rows.size(); ++i) by_size[rows[i].message.size()].push_back(i);
+  answers.assign(rows.size(), {});
+  for (const auto& [size, indexes] : by_size) {
+    std::vector<Row> alike;
+    for (const size_t i : indexes) alike.push_back(rows[i]);
+    std::vector<Answer> theirs;
+    const k1b_status status = judge_alike(context, kind, alike, high_s, theirs);
+    if (status != K1B_OK) return status;
+    for (size_t i = 0; i < indexes.size(); ++i) answers[indexes[i]] = theirs[i];
+  }
+  return K1B_OK;
+}
+
+Context::Context(const k1b_config& config) {
+  k1b_context* opened = nullptr;
+  throw_on_error(k1b_open(&config, &opened));
+  context_.reset(opened);
+}
+
+k1b_info Context::info() const {
+  k1b_info info;
+  throw_on_error(k1b_get_info(get(), &info, sizeof info));
+  return info;
+}
+
+std::vector<Answer> Context::judge(Kind kind, std::span<const Row> rows, k1b_high_s high_s) const {
+  std::vector<Answer> answers;
+  throw_on_error(client::judge(get(), kind, rows, high_s, answers));
+  return answers;
+}
+
+}  // namespace k1b::client

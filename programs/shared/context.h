@@ -1,0 +1,48 @@
+// The C API for C++ programs that hold Rows.
+#pragma once
+
+#include <memory>
+
+#include "k1batch.h"
+#include "programs/shared/row.h"
+
+namespace k1b::client {
+
+k1b_config config_for(k1b_backend backend);
+
+// Throws std::runtime_error with the status's sentence, unless it is K1B_OK.
+void throw_on_error(k1b_status status);
+
+// Where the fields of a batch lie.
+struct RowViews {
+  k1b_in digest, signature, key, key_size, selector, message;
+  size_t message_size;
+};
+
+struct AnswerViews {
+  uint8_t* valid;
+  k1b_out key, address;
+};
+
+// Makes the C call of that kind.
+k1b_status call(k1b_context* context, Kind kind, size_t count, const RowViews& rows,
+                k1b_high_s high_s, const AnswerViews& answers);
+
+// Makes one call for each size of message, and stops at the first that fails.
+k1b_status judge(k1b_context* context, Kind kind, std::span<const Row> rows, k1b_high_s high_s,
+                 std::vector<Answer>& answers);
+
+class Context {
+ public:
+  explicit Context(const k1b_config& config);
+
+  k1b_context* get() const { return context_.get(); }
+  k1b_info info() const;
+  std::vector<Answer> judge(Kind kind, std::span<const Row> rows,
+                            k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
+
+ private:
+  std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};
+};
+
+}  // namespace k1b::client

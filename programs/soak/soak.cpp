@@ -1,0 +1,88 @@
+// k1batch-soak: qualifies a card by comparing it with libsecp256k1 for a given time.
+#include <fmt/format.h>
+
+#include <chrono>
+#include <future>
+#include <iostream>
+
+#include "programs/shared/options.h"
+#include "programs/soak/soak_round.h"
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using k1b::tools::Tally;
+
+void add(Tally& total, const Tally& part) {
+  total.ordinary += part.ordinary;
+  total.constructed += part.constructed;
+  total.invalid += part.invalid;
+  total.disagreements.insert(total.disagreements.end(), part.disagreements.begin(),
+                             part.disagreements.end());
+}
+
+// Batches of 1 to 65,536 rows reach both kinds of kernel, and several chunks a call.
+Tally soak(k1b_context* context, uint64_t seed, Clock::time_point end) {
+  k1b::vectors::Random random(seed);
+  Tally total;
+  do {
+    const k1b::client::Kind kind = k1b::client::kKinds.at(random.below(4));
+    const bool time_is_short = end - Clock::now() < std::chrono::seconds(8);
+    const size_t count = 1 + random.below(size_t{1} << random.between(0, time_is_short ? 12 : 16));
+    add(total, k1b::tools::soak_round(context, kind, count, count < 256 ? 4 : 256, random));
+  } while (Clock::now() < end && total.disagreements.empty());
+  return total;
+}
+
+int run(int argc, char** argv) {
+  k1b_config config = k1b::client::config_for(K1B_BACKEND_CUDA);
+  unsigned seconds = 60;
+  uint32_t seed = std::random_device()();
+  CLI::App app(
+      "Compares a GPU with libsecp256k1 on valid, corrupted and constructed rows.\n"
+      "Exit status: 0 all agree, 1 not, 2 could not run.",
+      "k1batch-soak");
+  k1b::client::add_context_options(app, config);
+  app.add_option("--seconds", seconds, "How long to run")->capture_default_str();
+  app.add_option("--seed", seed, "Random unless given");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  const k1b::client::Context context(config);
+  const k1b_info before = context.info();
+  std::cout << fmt::format("soaking {} for {} s, with seed {} and {} threads",
+                           before.backend == K1B_BACKEND_CUDA ? before.device_name : "the CPU",
+                           seconds, seed, before.threads)
+            << std::endl;
+  const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
+  std::vector<std::future<Tally>> threads;
+  for (uint64_t i = 0; i < before.threads; ++i) {
+    threads.push_back(std::async(std::launch::async, soak, context.get(), i << 32 | seed, end));
+  }
+  Tally total;
+  for (auto& thread : threads) add(total, thread.get());
+
+  for (const std::string& line : total.disagreements) std::cout << line << '\n';
+  const k1b_info after = context.info();
+  std::cout << fmt::format(
+      "{} distinct signed or corrupted rows and {} constructed: {} invalid, {} on the GPU, {} by a "
+      "rare path\n"
+      "{} disagreements\n",
+      total.ordinary, total.constructed, total.invalid, after.gpu_rows, after.detour_rows,
+      total.disagreements.size());
+  // AUTO hides a fault by finishing on the CPU, but such a card has not passed.
+  if (after.device_faults != 0) k1b::client::throw_on_error(after.device_status);
+  return total.disagreements.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return run(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << "k1batch-soak: " << error.what() << '\n';
+  return 2;
+}
