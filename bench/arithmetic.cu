@@ -36,7 +36,8 @@ K1B_INLINE Jacobian<> repeat(Jacobian<> start, const Affine<>& other) {
     if constexpr (O == Operation::kAddition) p = add_distinct(p, other.in(mode));
   }
   if (O == Operation::kImadWide || O == Operation::kInverse) return start;
-  return losses.any() ? Jacobian<>{} : p.in(Exact{});
+  return losses.any() ? Jacobian<>{}
+                      : Jacobian<>{field(p.x.bits), field(p.y.bits), field(p.z.bits)};
 }
 
 K1B_INLINE Jacobian<> start_of(uint32_t thread, const Affine<>& seed) {

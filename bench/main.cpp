@@ -7,7 +7,7 @@
 #include <map>
 
 #include "bench/arithmetic.h"
-#include "bench/resident.h"
+#include "bench/workload.h"
 #include "lib/base/error.h"
 #include "lib/base/stopwatch.h"
 #include "lib/base/thread_pool.h"
@@ -60,16 +60,6 @@ void add(const std::string& name, const std::function<Timing()>& measure) {
       ->UseManualTime()
       ->Iterations(1)
       ->Unit(benchmark::kMillisecond);
-}
-
-Timing time_kernels(Kind kind, Mix mix, size_t count) {
-  device_name(0);  // Fails before a million rows are signed in vain.
-  ResidentBatch batch(Workload::get(kind, mix), count);
-  return median_of([&] {
-    const double seconds = batch.run();
-    expect(batch.answers_are_right());
-    return Timing{static_cast<double>(count), seconds};
-  });
 }
 
 double time_once(k1b_backend backend, Kind kind, size_t count, HostBatch& batch) {
@@ -154,9 +144,6 @@ void add_kind(Kind kind) {
                             Mix mix = Mix::kUsual, Shape shape = Shape::kColumns) {
     add(name(group, count), [=] { return time_call(backend, kind, mix, shape, count); });
   };
-  for (const size_t count : {size_t{1024}, size_t{8192}, kMillion}) {
-    add(name("kernel", count), [=] { return time_kernels(kind, Mix::kUsual, count); });
-  }
   for (const size_t count : std::initializer_list<size_t>{
            1,  4,   8,   16,   32,   40,   48,    56,    64,     80,
            96, 128, 256, 1024, 4096, 8192, 16384, 65536, 262144, kMillion}) {

@@ -15,7 +15,7 @@ target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_cl
 add_library(k1batch_stand_in OBJECT support/bounds.cpp support/host_memory.cpp support/stand_in.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_CHECK_BOUNDS)
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/checks_test.cpp host/curve_test.cpp
-  host/faults_test.cpp host/pipeline_test.cpp)
+  host/damage_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
@@ -51,7 +51,8 @@ if(K1BATCH_HAS_CUDA)
   set(probes_ptx ${PROJECT_BINARY_DIR}/probes.ptx)
   add_custom_command(OUTPUT ${probes_ptx} DEPENDS ptx/probes.cu DEPFILE probes.d
     COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -O3 -arch=sm_90 -ptx -MD -MF probes.d
-            -I ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/ptx/probes.cu -o ${probes_ptx})
+            -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_SOURCE_DIR}/include
+            ${CMAKE_CURRENT_SOURCE_DIR}/ptx/probes.cu -o ${probes_ptx})
   add_custom_target(k1batch_probes ALL DEPENDS ${probes_ptx})
   add_python_test(ptx.assembly ptx/test_assembly.py)
   add_python_test(ptx.registers ptx/test_budgets.py Resources)

@@ -19,10 +19,13 @@ struct Residue : Mode {
 
   K1B_INLINE const Mode& mode() const { return *this; }
 
+  // An exact value may enter any computation. A hasty one leaves its own only with proof.
   template <class Other>
   K1B_INLINE Residue<Other> in(const Other& other) const {
+    static_assert(Mode::kExact);
     return {other, bits};
   }
+  K1B_INLINE Residue<Exact> exact(Lossless /*proof*/) const { return {{}, bits}; }
 };
 
 using Field = Residue<Exact>;

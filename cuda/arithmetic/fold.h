@@ -72,21 +72,32 @@ struct Hasty {
   }
 };
 
-// Runs compute(Hasty), and then compute(Exact) if that lost a carry. Returns whether it had to.
-// The second run must overwrite all that the first one wrote, and read none of it.
-template <class Compute>
-K1B_INLINE bool exactly(Compute compute) {
+// The proof that a hasty computation lost nothing, without which its result cannot become exact.
+class Lossless {
+  Lossless() = default;
+
+  template <class Result, class Compute>
+  friend K1B_INLINE bool exactly(Result& result, Compute compute);
+};
+
+// Sets `result` to compute(Hasty), or to compute(Exact) if that lost a carry. Returns whether it
+// had to. The second run must overwrite all that the first one wrote, and read none of it.
+template <class Result, class Compute>
+K1B_INLINE bool exactly(Result& result, Compute compute) {
   Losses losses;
-  compute(Hasty{&losses});
-  if (!losses.any()) return false;
-  compute(Exact{});
+  const auto hasty = compute(Hasty{&losses});
+  if (!losses.any()) {
+    result = hasty.exact(Lossless{});
+    return false;
+  }
+  result = compute(Exact{});
   return true;
 }
 
 // Hasty code is inlined, so its loops are long and gain from running in step. Exact code is the
 // work of single threads, which must not wait for their block.
 template <class Mode>
-K1B_INLINE void pace() {
+K1B_INLINE void keep_in_step_if_hasty() {
   if constexpr (!Mode::kExact) keep_in_step();
 }
 

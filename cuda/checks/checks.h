@@ -9,12 +9,12 @@
 
 namespace k1b {
 
-// What is asked of the point R.
+// What is asked of the point R. Any two differ in 16 bits, so that damage gives none of them.
 enum class Goal : uint32_t {
-  kXModN,     // x(R) mod n = target
-  kXAndEven,  // x(R) = target, and y(R) is even
-  kXAndOdd,   // x(R) = target, and y(R) is odd
-  kOutput,    // Nothing: R is the result.
+  kXModN = 0x55555555,     // x(R) mod n = target
+  kXAndEven = 0x33333333,  // x(R) = target, and y(R) is even
+  kXAndOdd = 0x0f0f0f0f,   // x(R) = target, and y(R) is odd
+  kOutput = 0x00ff00ff,    // Nothing: R is the result.
 };
 
 // Let P be the point with this x and this parity of y, and R = (a*P + b*G) / divisor. The row is
@@ -26,12 +26,10 @@ struct Problem {
   Field target = {};
   bool odd = false;
   Goal goal;
-};
 
-// Whether a check's problems have a divisor other than 1.
-K1B_INLINE constexpr bool divides(Check check) {
-  return check == Check::kEcdsa || check == Check::kRecover;
-}
+  // Whether the divisor may be other than 1.
+  K1B_INLINE bool divides() const { return goal == Goal::kXModN || goal == Goal::kOutput; }
+};
 
 K1B_INLINE bool below_p(const U256& a) { return a < field_prime(); }
 K1B_INLINE bool below_n(const U256& a) { return a < group_order(); }

@@ -1,26 +1,44 @@
-// From A = a*P and B = b*G to a verdict. See "Verifying without a square root" in
-// docs/mathematics.md.
-//
-// A is computed without knowing P's y. With g = x^3 + 7, the point (g*x, g^2) stands in for P on an
-// isomorphic curve, and a result (X, Y, Z) there is (X, Y, Z*y) on secp256k1.
+// From a*P and b*G to a verdict. See "Verifying without a square root" in docs/mathematics.md.
 #pragma once
 
 #include "cuda/checks/checks.h"
+#include "cuda/checks/outcome.h"
 
 namespace k1b {
 
-enum class State : uint32_t { kRejected, kAccepted, kPending };
-
-// Two quotients that wait for an inversion. For Goal::kOutput they are x(R) and y(R). For the other
-// goals they are the y that P must have, and y(R).
-struct Quotients {
-  Field first, second, denominator;
+// How far a row has come. Any two differ in 16 bits, and each step acts only on the state that it
+// expects, so a damaged state lasts to the end, where it is a fault.
+enum class State : uint32_t {
+  kPosed = 0x55555555,      // It is well formed, and has its problem.
+  kFractions = 0x33333333,  // It has its fractions.
+  kInverted = 0x0f0f0f0f,   // It has the inverse of their denominator.
+  kAccepted = 0x00ff00ff,
+  kRejected = 0x0000ffff,
 };
 
-K1B_INLINE Affine<> stand_in_for(const Field& x) {
-  const Field g = y_squared(x);
-  return {g * x, square(g)};
-}
+// A multiple of P, computed without P's y: a point of the curve that scaling by y gives.
+struct Scaled {
+  Jacobian<> point;
+
+  // P itself. With g = x^3 + 7 = y^2, it is (g*x, g^2).
+  static K1B_INLINE Affine<> key(const Field& x) {
+    const Field g = y_squared(x);
+    return {g * x, square(g)};
+  }
+
+  // The same multiple on secp256k1.
+  K1B_INLINE Jacobian<> unscale(const Field& y) const { return {point.x, point.y, point.z * y}; }
+};
+
+// What a verdict still needs, as numerators over one denominator that is never zero.
+struct Fractions {
+  union {
+    Field sum_x;  // For Goal::kOutput: x(R).
+    Field key_y;  // For the others: the y that P must have.
+  };
+  Field sum_y;  // y(R), unless the goal is kXModN.
+  Field denominator;
+};
 
 // P's y, if P exists.
 K1B_INLINE Field y_candidate(const Problem& problem) {
@@ -29,16 +47,15 @@ K1B_INLINE Field y_candidate(const Problem& problem) {
 }
 
 // Concludes any problem, from its y_candidate.
-K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, Jacobian<> a,
-                                    const Jacobian<>& b, Quotients& quotients) {
+K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, const Scaled& a,
+                                    const Jacobian<>& b, Fractions& fractions) {
   if (square(y) != y_squared(problem.x)) return State::kRejected;
-  a.z = a.z * y;
-  const Jacobian<> r = a + b;
+  const Jacobian<> r = a.unscale(y) + b;
   if (is_infinity(r)) return State::kRejected;
   const Field zz = square(r.z);
   if (problem.goal == Goal::kOutput) {
-    quotients = {r.x * r.z, r.y, zz * r.z};
-    return State::kPending;
+    fractions = {.sum_x = r.x * r.z, .sum_y = r.y, .denominator = zz * r.z};
+    return State::kFractions;
   }
   if (problem.goal == Goal::kXModN) {
     if (r.x == problem.target * zz) return State::kAccepted;
@@ -48,17 +65,18 @@ K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, Jaco
   }
   if (r.x != problem.target * zz) return State::kRejected;
   const Field zzz = zz * r.z;
-  quotients = {y * zzz, r.y, zzz};
-  return State::kPending;
+  fractions = {.key_y = y * zzz, .sum_y = r.y, .denominator = zzz};
+  return State::kFractions;
 }
 
-// Solves x(A + B) = target for P's y. Returns false, with nothing decided, for the rare problems
-// that the chord's equation does not cover.
-K1B_INLINE bool solve_for_y(const Problem& problem, const Jacobian<>& a, const Jacobian<>& b,
-                            Quotients& quotients) {
+// Solves x(a*P + b*G) = target for P's y. Returns false, with nothing decided, for the rare
+// problems that the chord's equation does not cover.
+K1B_INLINE bool solve_for_y(const Problem& problem, const Scaled& scaled, const Jacobian<>& b,
+                            Fractions& fractions) {
   if (problem.goal == Goal::kXModN && has_second_x(problem.target.bits)) return false;
 
   // At the common z = a.z * b.z * y, the two points are (xa, ya) and (xb, t*y).
+  const Jacobian<>& a = scaled.point;
   const Field g = y_squared(problem.x);
   const Field za2 = g * square(a.z);
   const Field zb2 = square(b.z);
@@ -74,10 +92,10 @@ K1B_INLINE bool solve_for_y(const Problem& problem, const Jacobian<>& a, const J
   // (t*y - ya)^2 = dx^2 * (xa + xb + xr), and y^2 = g.
   const Field numerator = t * tg + square(ya) - square(dx) * (xa + xb + xr);
   const Field denominator = t * (ya + ya);
-  if (is_zero(dx)) return false;           // A = B or A = -B
-  if (is_zero(denominator)) return false;  // A or B is infinity.
+  if (is_zero(dx)) return false;           // The points are equal or opposite.
+  if (is_zero(denominator)) return false;  // One of them is infinity.
   if (problem.goal == Goal::kXModN) {
-    quotients = {numerator, {}, denominator};
+    fractions = {.key_y = numerator, .sum_y = {}, .denominator = denominator};
     return true;
   }
 
@@ -85,19 +103,23 @@ K1B_INLINE bool solve_for_y(const Problem& problem, const Jacobian<>& a, const J
   const Field alpha = tg * (xa - xr);
   const Field beta = ya * (xb - xr);
   const Field gamma = z2 * a.z * b.z * dx * g;
-  quotients = {numerator * gamma, alpha * denominator - beta * numerator, denominator * gamma};
+  fractions = {.key_y = numerator * gamma,
+               .sum_y = alpha * denominator - beta * numerator,
+               .denominator = denominator * gamma};
   return true;
 }
 
-// The verdict on a pending problem with a target, once the denominator has been inverted.
-K1B_INLINE bool meets_goal(const Problem& problem, const Quotients& inverted) {
-  const Field y = inverted.first * inverted.denominator;
-  if (square(y) != y_squared(problem.x)) return false;
-  if (is_odd(y) != problem.odd) return false;
-  if (problem.goal == Goal::kXModN) return true;
-  const bool odd = is_odd(inverted.second * inverted.denominator);
-  if (odd != (problem.goal == Goal::kXAndOdd)) return false;
-  return true;
+// The verdict on a problem, from its fractions and the inverse of their denominator.
+K1B_INLINE Outcome judge(const Problem& problem, const Fractions& fractions, const Field& inverse) {
+  if (problem.goal == Goal::kOutput) return Outcome::kValid;
+  const Field y = fractions.key_y * inverse;
+  if (square(y) != y_squared(problem.x)) return Outcome::kInvalid;
+  if (is_odd(y) != problem.odd) return Outcome::kInvalid;
+  if (problem.goal == Goal::kXModN) return Outcome::kValid;
+  if (problem.goal != Goal::kXAndEven && problem.goal != Goal::kXAndOdd) return Outcome::kDamaged;
+  const bool odd = is_odd(fractions.sum_y * inverse);
+  if (odd != (problem.goal == Goal::kXAndOdd)) return Outcome::kInvalid;
+  return Outcome::kValid;
 }
 
 }  // namespace k1b

@@ -53,8 +53,8 @@ struct GeneratorTable {
 
 // k * G, by signed digits from the lowest up. No addition here is exceptional.
 template <class Mode>
-K1B_INLINE Jacobian<> times_generator(const Mode& mode, const Scalar& k,
-                                      const GeneratorTable& table) {
+K1B_INLINE Jacobian<Residue<Mode>> times_generator(const Mode& mode, const Scalar& k,
+                                                   const GeneratorTable& table) {
   const bool negate = is_high(k);
   U256 rest = negate ? (-k).bits : k.bits;
   const uint32_t radix = 1U << table.bits;
@@ -62,7 +62,7 @@ K1B_INLINE Jacobian<> times_generator(const Mode& mode, const Scalar& k,
   RunningSum<Residue<Mode>> sum(mode);
   K1B_NO_UNROLL
   for (uint32_t window = 0; window < table.windows(); ++window) {
-    pace<Mode>();
+    keep_in_step_if_hasty<Mode>();
     const uint32_t value = (rest.word[0] & (radix - 1)) + carry;
     rest = shift_right(rest, table.bits);
     const bool negative = value > table.window_size();
@@ -71,7 +71,7 @@ K1B_INLINE Jacobian<> times_generator(const Mode& mode, const Scalar& k,
     if (size != 0) sum.add(table.at(window, size).in(mode), negative != negate);
   }
   K1B_BOUND(carry == 0);
-  return sum.point.in(Exact{});
+  return sum.point;
 }
 
 }  // namespace k1b

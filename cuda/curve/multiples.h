@@ -17,24 +17,25 @@ K1B_INLINE constexpr Field beta_power(int turns) {
 }
 
 // tabulated_multiple(i) * P for each i, all with the same z. Left without it, they are affine
-// points of an isomorphic curve.
+// points of an isomorphic curve. The entries are bare bits, because `tabulate` writes them before
+// it is known whether it lost a carry. The table is complete once it has its z.
 struct Multiples {
   struct Entry {
-    Field x[3];  // After 0, 1 and 2 turns.
-    Field y;
+    U256 x[3];  // After 0, 1 and 2 turns.
+    U256 y;
   };
   Entry entry[kMultipleCount];
   Field z;
 
   // The digit's multiple, apart from its sign. A zero digit gives some point of the table.
   K1B_INLINE Affine<> operator[](Digit digit) const {
-    return {entry[digit.index()].x[digit.turns()], entry[digit.index()].y};
+    return {field(entry[digit.index()].x[digit.turns()]), field(entry[digit.index()].y)};
   }
 
   template <class F>
   K1B_INLINE void set(int index, const Affine<F>& p) {
-    entry[index].x[0] = p.x.in(Exact{});
-    entry[index].y = p.y.in(Exact{});
+    entry[index].x[0] = p.x.bits;
+    entry[index].y = p.y.bits;
   }
 };
 
@@ -61,9 +62,9 @@ K1B_INLINE SumAndDifference<F> add_and_subtract(const Affine<F>& c, Affine<F>& u
   return {{x, slope * (u.x - x) - u.y}, {other_x, other_slope * (u.x - other_x) + u.y}, dx};
 }
 
-// Fills the table for a point p of order n.
+// Fills the table's entries for a point p of order n, and returns their z.
 template <class F>
-K1B_INLINE void tabulate(const Affine<F>& p, Multiples& table) {
+K1B_INLINE F tabulate(const Affine<F>& p, Multiples& table) {
   constexpr int kStairs = kMultipleCount / 2;
   const auto mode = p.x.mode();
 
@@ -72,30 +73,30 @@ K1B_INLINE void tabulate(const Affine<F>& p, Multiples& table) {
   Affine<F> stair = {doubled.x, doubled.y};
   Affine<F> step = rescale(p, doubled.z);
   table.set(0, stair);
-  Field z_ratio[kStairs];
+  U256 z_ratio[kStairs];
   K1B_NO_UNROLL
   for (int i = 0; i < kStairs; ++i) {
-    pace<F>();
+    keep_in_step_if_hasty<F>();
     if (i > 0) step.x = step.x * beta_power(2 - i % 2).in(mode);
     const SumAndDifference<F> next = add_and_subtract(stair, step);
     stair = next.sum;
     table.set(2 * i + 1, next.sum);
     table.set(2 * i + 2, next.difference);
-    z_ratio[i] = next.z_ratio.in(Exact{});
+    z_ratio[i] = next.z_ratio.bits;
   }
 
   // Walk back down, bring each entry to the last z, and turn it.
-  F scale = z_ratio[kStairs - 1].in(mode);
+  F scale = field(z_ratio[kStairs - 1]).in(mode);
   F scale2 = scale;
   F scale3 = scale;
   K1B_NO_UNROLL
   for (int i = kMultipleCount - 1; i >= 0; --i) {
-    pace<F>();
+    keep_in_step_if_hasty<F>();
     Multiples::Entry& entry = table.entry[i];
-    Affine<F> point = Affine<>{entry.x[0], entry.y}.in(mode);
+    Affine<F> point = Affine<>{field(entry.x[0]), field(entry.y)}.in(mode);
     if (i < kMultipleCount - 2) {
       if (i % 2 == 0) {
-        if (i / 2 < kStairs - 1) scale = scale * z_ratio[i / 2].in(mode);
+        if (i / 2 < kStairs - 1) scale = scale * field(z_ratio[i / 2]).in(mode);
         scale2 = square(scale);
         scale3 = scale2 * scale;
       }
@@ -103,10 +104,10 @@ K1B_INLINE void tabulate(const Affine<F>& p, Multiples& table) {
       table.set(i, point);
     }
     const F turned = point.x * beta_power(1).in(mode);
-    entry.x[1] = turned.in(Exact{});
-    entry.x[2] = (-(point.x + turned)).in(Exact{});
+    entry.x[1] = turned.bits;
+    entry.x[2] = (-(point.x + turned)).bits;
   }
-  table.z = (scale * doubled.z).in(Exact{});
+  return scale * doubled.z;
 }
 
 }  // namespace k1b

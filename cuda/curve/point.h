@@ -30,6 +30,9 @@ struct Jacobian {
   K1B_INLINE Jacobian<Residue<Mode>> in(const Mode& mode) const {
     return {x.in(mode), y.in(mode), z.in(mode)};
   }
+  K1B_INLINE Jacobian<> exact(Lossless proof) const {
+    return {x.exact(proof), y.exact(proof), z.exact(proof)};
+  }
 };
 
 K1B_INLINE constexpr Affine<> generator() {

@@ -7,77 +7,111 @@
 
 namespace k1b {
 
+// The most threads that share a row in one step.
+constexpr uint32_t kMaxRoles = 4;
+
 struct alignas(128) Job {
   // Ordered so that the short steps touch few cache lines.
   Problem problem;
-  Ticket ticket;
+  Ticket ticket;                  // As the row brought it.
+  uint8_t steps_done[kMaxRoles];  // By each role, since they run at the same time.
   State state;
-  uint32_t detoured;  // Whether the row took a rare, slower path. No verdict depends on this.
-  alignas(32) U256 earlier_product;  // For Montgomery's trick.
-  Field y;
-  Quotients quotients;
-  Jacobian<> key_part[2];  // a*P, whole in [0] or as the sum of both.
+  Detours detours;
+  alignas(32) Scalar inverse_divisor;
+  Field inverse_denominator;
+  Fractions fractions;
+  Field key_y;
+  Scaled key_part[2];  // a*P, whole in [0] or as the sum of both.
   Jacobian<> generator_part;
   Multiples multiples;
   Digits digits;
 
-  template <class Compute>
-  K1B_INLINE void compute_exactly(Compute compute) {
-    if (exactly(compute)) detoured = 1;
+  // Needs the divisor's inverse, if the problem divides.
+  K1B_INLINE Scalar divided(const Scalar& k) const {
+    return problem.divides() ? k * inverse_divisor : k;
   }
 
-  // Needs the divisor to have been inverted in place.
-  K1B_INLINE void divide_scalars() {
-    problem.a = problem.a * problem.divisor;
-    problem.b = problem.b * problem.divisor;
+  template <class Result, class Compute>
+  K1B_INLINE void compute_exactly(Result& result, Compute compute) {
+    if (exactly(result, compute)) detours.redone = true;
   }
 
   K1B_INLINE void tabulate_key() {
-    compute_exactly(
-        [this](const auto& mode) { tabulate(stand_in_for(problem.x).in(mode), multiples); });
+    compute_exactly(multiples.z, [this](const auto& mode) {
+      return tabulate(Scaled::key(problem.x).in(mode), multiples);
+    });
   }
 
   K1B_INLINE void multiply_key(int part, int low_digit, int high_digit) {
-    compute_exactly([&](const auto& mode) {
-      key_part[part] = ladder(mode, digits, low_digit, high_digit, multiples);
+    compute_exactly(key_part[part].point, [&](const auto& mode) {
+      return ladder(mode, digits, low_digit, high_digit, multiples);
     });
   }
 
   K1B_INLINE void multiply_generator(const GeneratorTable& table) {
-    compute_exactly(
-        [&](const auto& mode) { generator_part = times_generator(mode, problem.b, table); });
+    compute_exactly(generator_part, [&](const auto& mode) {
+      return times_generator(mode, divided(problem.b), table);
+    });
   }
 
   // Needs a*P whole. Takes a square root only where it must.
-  K1B_INLINE void conclude() {
+  K1B_INLINE State conclude() {
     if (problem.goal != Goal::kOutput) {
-      if (solve_for_y(problem, key_part[0], generator_part, quotients)) return;
-      detoured = 1;
+      if (solve_for_y(problem, key_part[0], generator_part, fractions)) return State::kFractions;
+      detours.square_root = true;
     }
-    state =
-        conclude_with_root(problem, y_candidate(problem), key_part[0], generator_part, quotients);
+    return conclude_with_root(problem, y_candidate(problem), key_part[0], generator_part,
+                              fractions);
+  }
+
+  K1B_INLINE Outcome outcome() const {
+    if (state == State::kRejected) return Outcome::kInvalid;
+    if (state == State::kAccepted) return Outcome::kValid;
+    if (state == State::kInverted) return judge(problem, fractions, inverse_denominator);
+    return Outcome::kDamaged;
+  }
+
+  K1B_INLINE Ticket final_ticket() const {
+    Ticket sum = ticket;
+    for (const uint8_t steps : steps_done) sum += steps;
+    return sum;
   }
 };
 
-// Montgomery's trick: inverts value(job) in place for each pending job, with one inversion. Those
-// values are never zero, and no other job is touched, so no row can spoil its neighbours.
-template <class T, class Value>
-K1B_INLINE void invert_together(Job* jobs, uint32_t count, Value value) {
-  T product = {};
+// The two kinds of value that rows invert together.
+struct Divisors {
+  using Value = Scalar;
+  static K1B_INLINE bool has(const Job& job) {
+    return job.state == State::kPosed && job.problem.divides();
+  }
+  static K1B_INLINE const Value& of(const Job& job) { return job.problem.divisor; }
+  static K1B_INLINE Value& inverse_of(Job& job) { return job.inverse_divisor; }
+};
+
+struct Denominators {
+  using Value = Field;
+  static K1B_INLINE bool has(const Job& job) { return job.state == State::kFractions; }
+  static K1B_INLINE const Value& of(const Job& job) { return job.fractions.denominator; }
+  static K1B_INLINE Value& inverse_of(Job& job) { return job.inverse_denominator; }
+};
+
+// Montgomery's trick: one inversion for all the jobs that have such a value. Those values are never
+// zero, and no other job is touched, so no row can spoil its neighbours.
+template <class Values>
+K1B_INLINE void invert_together(Job* jobs, uint32_t count) {
+  typename Values::Value product = {};
   product.bits = {1};
   for (uint32_t i = 0; i < count; ++i) {
-    if (jobs[i].state != State::kPending) continue;
-    jobs[i].earlier_product = product.bits;
-    product = product * value(jobs[i]);
+    if (!Values::has(jobs[i])) continue;
+    Values::inverse_of(jobs[i]) = product;  // Of the values before it, until the second pass.
+    product = product * Values::of(jobs[i]);
   }
-  T rest = inverse(product);
+  typename Values::Value rest = inverse(product);
   K1B_BOUND(!rest.bits.is_zero());
   for (uint32_t i = count; i-- > 0;) {
-    if (jobs[i].state != State::kPending) continue;
-    const T own = value(jobs[i]);
-    product.bits = jobs[i].earlier_product;
-    value(jobs[i]) = rest * product;
-    rest = rest * own;
+    if (!Values::has(jobs[i])) continue;
+    Values::inverse_of(jobs[i]) = rest * Values::inverse_of(jobs[i]);
+    rest = rest * Values::of(jobs[i]);
   }
 }
 

@@ -7,10 +7,10 @@ namespace k1b {
 
 template <Step S>
 __global__ __launch_bounds__(kMaxBlock,
-                             kResidentBlocks) void kernel(const __grid_constant__ Batch batch,
+                             kResidentBlocks) void kernel(const __grid_constant__ Chunk chunk,
                                                           uint32_t threads) {
   const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < threads) run_step<S>(batch, index, blockIdx.y);
+  if (index < threads) run_step<S>(chunk, index, blockIdx.y);
 }
 
 template <uint32_t... S>

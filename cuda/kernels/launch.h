@@ -2,10 +2,11 @@
 #pragma once
 
 #include "cuda/kernels/job.h"
+#include "cuda/kernels/results.h"
 
 namespace k1b {
 
-// One kernel each. steps.h says what they do, and cuda/kernels/plan.cpp in which order they run.
+// One kernel each. steps.h says what they do, and plan.cpp in which order they run.
 enum class Step : uint32_t {
   kFillFirstEntries,
   kFillOtherEntries,
@@ -25,6 +26,7 @@ constexpr uint32_t kStepCount = static_cast<uint32_t>(Step::kJudge) + 1;
 // the GPU gives each of their blocks a multiprocessor of its own.
 enum PrepareRole : uint32_t { kTableRole, kScalarRole, kPrepareRoles };
 enum MultiplyRole : uint32_t { kHighRole, kLowRole, kRootRole, kGeneratorRole, kMultiplyRoles };
+static_assert(kMultiplyRoles <= kMaxRoles);
 
 // The largest block, which is one warp for each scheduler of a multiprocessor, and how many of them
 // must fit on one. That leaves each thread 128 registers.
@@ -32,11 +34,12 @@ constexpr uint32_t kMaxBlock = 128;
 constexpr uint32_t kResidentBlocks = 4;
 
 // A chunk of rows. All pointers are into device memory.
-struct Batch {
+struct Chunk {
   Rules rules;
   uint32_t count;
   uint32_t row_size;
   uint32_t group;  // How many rows share an inversion.
+  ResultFormat result_format;
   const uint8_t* rows;
   uint8_t* results;
   Job* jobs;
@@ -51,7 +54,7 @@ struct Launch {
   uint32_t block;
 };
 
-// The kernel of a step, for cudaLaunchKernel. Its arguments are (Batch, uint32_t threads).
+// The kernel of a step, for cudaLaunchKernel. Its arguments are (Chunk, uint32_t threads).
 const void* kernel_of(Step step);
 
 }  // namespace k1b

@@ -4,8 +4,8 @@
 
 namespace k1b {
 
-Plan::Plan(Check check, Pace pace, uint32_t count, size_t depth) {
-  const bool bulk = pace == Pace::kBulk;
+Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
+  const bool bulk = kernels == Kernels::kThroughput;
   // Rows share an inversion only as far as that leaves the multiprocessors enough to do.
   if (bulk) group_ = static_cast<uint32_t>(std::clamp<size_t>(depth / 64, 2, 16));
   const uint32_t groups = (count + group_ - 1) / group_;
@@ -13,10 +13,11 @@ Plan::Plan(Check check, Pace pace, uint32_t count, size_t depth) {
   const uint32_t light = bulk ? kMaxBlock : 32;
 
   add(Step::kPose, count, 1, light);
-  if (check == Check::kTweak) {
+  // Among other rows, a tweak is a problem like any other, whose a is 1.
+  if (checks.is_within({Check::kTweak})) {
     add(Step::kAddTweak, count);
   } else if (bulk) {
-    if (divides(check)) add(Step::kInvertDivisors, groups);
+    if (!checks.is_within({Check::kSchnorr, Check::kTweak})) add(Step::kInvertDivisors, groups);
     add(Step::kMultiply, count);
   } else {
     add(Step::kSpreadPrepare, count, kPrepareRoles, light);
@@ -24,13 +25,18 @@ Plan::Plan(Check check, Pace pace, uint32_t count, size_t depth) {
     add(Step::kSpreadConclude, count, 1, light);
   }
   // With its square root in hand, ECDSA is decided without an inversion.
-  if (bulk || check != Check::kEcdsa) add(Step::kInvertDenominators, groups, 1, light);
+  if (bulk || !checks.is_within({Check::kEcdsa})) add(Step::kInvertDenominators, groups, 1, light);
   add(Step::kJudge, count, 1, light);
 }
 
 Plan::Plan(const GeneratorTable& table) {
   add(Step::kFillFirstEntries, table.windows());
   add(Step::kFillOtherEntries, table.size());
+}
+
+Ticket Plan::final_ticket(Ticket ticket) const {
+  for (const Launch& launch : *this) ticket += launch.roles;
+  return ticket;
 }
 
 void Plan::add(Step step, uint32_t threads, uint32_t roles, uint32_t block) {

@@ -8,30 +8,48 @@
 
 namespace k1b {
 
-enum class Pace {
-  kSpread,  // For latency: several threads a row, and an inversion of its own.
-  kBulk,    // For throughput: one thread a row, no square root, and shared inversions.
+enum class Kernels {
+  kLatency,     // Several threads a row, and an inversion of its own.
+  kThroughput,  // One thread a row, no square root, and shared inversions.
+};
+
+// The checks that occur among a chunk's rows.
+class CheckSet {
+ public:
+  constexpr CheckSet() = default;
+  constexpr CheckSet(std::initializer_list<Check> checks) {
+    for (const Check check : checks) bits_ |= 1U << static_cast<unsigned>(check);
+  }
+
+  constexpr void operator|=(CheckSet more) { bits_ |= more.bits_; }
+  constexpr bool is_within(CheckSet others) const { return (bits_ & ~others.bits_) == 0; }
+
+ private:
+  unsigned bits_ = 0;
 };
 
 class Plan {
  public:
-  static constexpr size_t kMaxSteps = 8;
+  // More than any plan adds to a ticket.
+  static constexpr Ticket kTicketSpacing = 16;
 
-  // For a chunk of `count` rows, from a call that has `depth` rows for each multiprocessor.
-  Plan(Check check, Pace pace, uint32_t count, size_t depth);
+  // For a chunk of `count` rows, when the GPU has `depth` rows to do for each multiprocessor.
+  Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth);
 
   // Builds the generator's table.
   explicit Plan(const GeneratorTable& table);
 
   const Launch* begin() const { return launches_.data(); }
   const Launch* end() const { return begin() + size_; }
-  uint32_t size() const { return size_; }
   uint32_t group() const { return group_; }
+
+  // What a row's ticket has become once every role of every step has handled the row.
+  Ticket final_ticket(Ticket ticket) const;
 
  private:
   void add(Step step, uint32_t threads, uint32_t roles = 1, uint32_t block = kMaxBlock);
 
-  std::array<Launch, kMaxSteps> launches_{};
+  std::array<Launch, 8> launches_{};
   uint32_t size_ = 0;
   uint32_t group_ = 1;
 };

@@ -11,11 +11,6 @@ using k1b::Check;
 using k1b::require;
 using k1b::status_of;
 
-static_assert(K1B_CALL_ECDSA == static_cast<int>(Check::kEcdsa) &&
-              K1B_CALL_RECOVER == static_cast<int>(Check::kRecover) &&
-              K1B_CALL_SCHNORR == static_cast<int>(Check::kSchnorr) &&
-              K1B_CALL_TWEAK == static_cast<int>(Check::kTweak));
-
 // Writes a struct to a caller whose header may be older or newer than the library.
 template <class Struct>
 void write_sized(const Struct& value, void* destination, size_t size) {
@@ -106,11 +101,7 @@ k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32
                              k1b_out pubkey65, k1b_out address20, uint8_t* valid) {
   return status_of([&] {
     const Arguments check(count);
-    run(context, count,
-        {.check = Check::kRecover,
-         .reject_high_s = Arguments::rejects(high_s),
-         .want_key = pubkey65.base != nullptr,
-         .want_address = address20.base != nullptr},
+    run(context, count, {.check = Check::kRecover, .reject_high_s = Arguments::rejects(high_s)},
         k1b::RecoverInputs{check.input(digest32, 32), check.input(signature64, 64),
                            check.input(recovery_id, 1)},
         {check.verdicts(valid), check.optional_output(pubkey65, 65),

@@ -8,7 +8,7 @@
 #include "lib/cpu/cpu.h"
 
 using k1b::Call;
-using k1b::Pace;
+using k1b::Kernels;
 using k1b::require;
 using k1b::status_of;
 
@@ -25,9 +25,9 @@ void k1b_context::open_gpu(const k1b_config& config) {
   gpu_ = std::make_unique<k1b::Gpu>(config, pool_);
   test_gpu();
   if (backend_ != K1B_BACKEND_AUTO) return;
-  const auto gpu = [&](const Call& call) { gpu_->run(call, Pace::kSpread); };
+  const auto gpu = [&](const Call& call) { gpu_->run(call, Kernels::kLatency); };
   const auto cpu = [&](const Call& call) { run_on_cpu(call, pool_); };
-  for (uint32_t check = 0; check < k1b::kCheckCount; ++check) {
+  for (uint8_t check = 0; check < k1b::kChecks.size(); ++check) {
     if (config.gpu_min_rows != 0) {
       break_evens_.at(check).fix(config.gpu_min_rows);
     } else {
@@ -37,8 +37,8 @@ void k1b_context::open_gpu(const k1b_config& config) {
 }
 
 void k1b_context::test_gpu() {
-  for (const Pace pace : {Pace::kSpread, Pace::kBulk}) {
-    require(k1b::passes_self_test([&](const Call& call) { gpu_->run(call, pace); }),
+  for (const Kernels kernels : {Kernels::kLatency, Kernels::kThroughput}) {
+    require(k1b::passes_self_test([&](const Call& call) { gpu_->run(call, kernels); }),
             K1B_ERROR_SELF_TEST);
   }
 }
@@ -83,7 +83,7 @@ void k1b_context::run(const Call& call) {
 k1b_status k1b_context::try_gpu(const Call& call) {
   k1b_status status = why_no_gpu();
   if (status != K1B_OK) return status;
-  status = status_of([&] { detour_rows_ += gpu_->run(call, gpu_->pace_for(call.count)); });
+  status = status_of([&] { detour_rows_ += gpu_->run(call, gpu_->kernels_for(call.count)); });
   if (status == K1B_OK) {
     gpu_rows_ += call.count;
   } else {

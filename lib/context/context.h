@@ -32,7 +32,7 @@ struct k1b_context {
   const k1b_backend backend_;
   k1b::ThreadPool pool_;
   std::unique_ptr<k1b::Gpu> gpu_;
-  std::array<k1b::BreakEven, k1b::kCheckCount> break_evens_;
+  std::array<k1b::BreakEven, k1b::kChecks.size()> break_evens_;
   std::atomic<k1b_status> last_failure_ = K1B_OK;
   std::atomic<uint64_t> gpu_rows_ = 0;
   std::atomic<uint64_t> cpu_rows_ = 0;

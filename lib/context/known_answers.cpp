@@ -104,8 +104,7 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
       run({check}, EcdsaInputs{at(0), at(32), at(96), {&first.key_size, sizeof(Sample)}});
       break;
     case Check::kRecover:
-      run({.check = check, .want_key = true, .want_address = true},
-          RecoverInputs{at(0), at(32), at(96)}, {&first.key, sizeof(Sample)},
+      run({check}, RecoverInputs{at(0), at(32), at(96)}, {&first.key, sizeof(Sample)},
           {&first.address, sizeof(Sample)});
       break;
     case Check::kSchnorr:
@@ -134,7 +133,7 @@ bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
 }
 
 bool passes_self_test(const Backend& backend) {
-  for (const Check check : {Check::kEcdsa, Check::kRecover, Check::kSchnorr, Check::kTweak}) {
+  for (const Check check : kChecks) {
     std::vector<Sample> samples;
     for (const KnownAnswer& known : kKnownAnswers) {
       if (known.check == check) samples.insert(samples.end(), {decode(known), spoil(known)});

@@ -12,7 +12,7 @@ void run_on_cpu(const Call& call, size_t first, size_t last) {
       continue;
     }
     Address address{};
-    if (call.rules.want_address) {
+    if (call.outputs.format().has_address) {
       Bytes32 xy[2];
       std::memcpy(xy, &key[1], sizeof xy);
       address = ethereum_address(xy[0], xy[1]);

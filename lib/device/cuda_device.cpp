@@ -125,9 +125,9 @@ class CudaDevice final : public Device {
     }));
   }
 
-  void launch(Queue queue, const Launch& launch, const Batch& batch) override {
+  void launch(Queue queue, const Launch& launch, const Chunk& chunk) override {
     const dim3 grid((launch.threads + launch.block - 1) / launch.block, launch.roles);
-    void* arguments[] = {const_cast<Batch*>(&batch), const_cast<uint32_t*>(&launch.threads)};
+    void* arguments[] = {const_cast<Chunk*>(&chunk), const_cast<uint32_t*>(&launch.threads)};
     check(context_.run([&] {
       return cudaLaunchKernel(kernel_of(launch.step), grid, launch.block, arguments, 0,
                               stream(queue));

@@ -37,7 +37,7 @@ class Device {
 
   // These two return before the work is done. A copy is between device and pinned memory.
   virtual void copy(Queue queue, void* destination, const void* source, size_t size) = 0;
-  virtual void launch(Queue queue, const Launch& launch, const Batch& batch) = 0;
+  virtual void launch(Queue queue, const Launch& launch, const Chunk& chunk) = 0;
 
   // Never blocks.
   virtual bool is_idle(Queue queue) = 0;

@@ -36,9 +36,9 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
       small_slots_(make_slots(Layout::kSmallSlots, layout_.small, true)),
       large_slots_(make_slots(Layout::kLargeSlots, layout_.large, false)) {
   const SlotPool::Lease slot = large_slots_.wait_for_slot();
-  Batch batch = {};
-  batch.generator = generator_;
-  const k1b_status status = status_of([&] { enqueue(slot->queue, Plan(generator_), batch); });
+  Chunk chunk = {};
+  chunk.generator = generator_;
+  const k1b_status status = status_of([&] { enqueue(slot->queue, Plan(generator_), chunk); });
   device_.wait(slot->queue);
   require(status == K1B_OK, status);
 }
@@ -56,12 +56,12 @@ std::vector<Slot> Gpu::make_slots(size_t count, const SlotSize& size, bool urgen
   return slots;
 }
 
-size_t Gpu::run(const Call& call, Pace pace) {
-  const SlotSize& size = pace == Pace::kSpread ? layout_.small : layout_.large;
+size_t Gpu::run(const Call& call, Kernels kernels) {
+  const SlotSize& size = kernels == Kernels::kLatency ? layout_.small : layout_.large;
   // A call of middling size is cut finer, so that the GPU starts on it sooner.
   const size_t share = std::max(
       layout_.small.rows, call.count / Layout::kLargeSlots / kMaxBlock * kMaxBlock + kMaxBlock);
-  Progress progress = {call, pace,
+  Progress progress = {call, kernels,
                        std::min({share, size.rows, size.input_bytes() / call.columns.row_size()})};
 
   // Each staging thread takes whole chunks from start to end: waking a thread costs as much as
@@ -76,10 +76,10 @@ size_t Gpu::run(const Call& call, Pace pace) {
 }
 
 void Gpu::work_through(Progress& progress) noexcept {
-  const bool small = progress.pace == Pace::kSpread;
+  const bool small = progress.kernels == Kernels::kLatency;
   SlotPool& slots = small ? small_slots_ : large_slots_;
   // Chunks [collected, submitted) are in flight, in a ring.
-  std::array<Chunk, std::max(Layout::kSmallSlots, Layout::kLargeSlots)> ring;
+  std::array<Flight, std::max(Layout::kSmallSlots, Layout::kLargeSlots)> ring;
   size_t submitted = 0;
   size_t collected = 0;
   const k1b_status status = status_of([&] {
@@ -91,12 +91,12 @@ void Gpu::work_through(Progress& progress) noexcept {
       if (slot) {
         const size_t first = progress.next_row.fetch_add(progress.chunk_rows);
         if (first >= progress.call.count) continue;
-        Chunk& chunk = ring[submitted++ % ring.size()];
+        Flight& chunk = ring[submitted++ % ring.size()];
         chunk = {std::move(slot), first,
                  static_cast<uint32_t>(std::min(progress.chunk_rows, progress.call.count - first))};
-        submit(progress.call, progress.pace, chunk);
+        submit(progress.call, progress.kernels, chunk);
       } else if (collected < submitted) {
-        Chunk& chunk = ring[collected++ % ring.size()];
+        Flight& chunk = ring[collected++ % ring.size()];
         device_.wait(chunk.slot->queue, small ? kSmallCallSpin : std::chrono::microseconds{});
         progress.detours += collect(progress.call, chunk);
         chunk.slot.reset();
@@ -106,56 +106,59 @@ void Gpu::work_through(Progress& progress) noexcept {
   if (status == K1B_OK) return;
   progress.failure = status;
   // A slot goes back only once it is idle, or the device is lost.
-  for (const Chunk& chunk : ring) {
+  for (const Flight& chunk : ring) {
     if (chunk.slot) status_of([&] { device_.wait(chunk.slot->queue); });
   }
 }
 
-void Gpu::submit(const Call& call, Pace pace, Chunk& chunk) {
+void Gpu::submit(const Call& call, Kernels kernels, Flight& chunk) {
   // A lost device may still be using the slot.
   require(device_.loss() == K1B_OK, device_.loss());
   const Slot& slot = *chunk.slot;
   const auto row_size = static_cast<uint32_t>(call.columns.row_size());
-  const Plan plan(call.rules.check, pace, chunk.count,
+  const Plan plan({call.rules.check}, kernels, chunk.count,
                   call.count / device_.properties().multiprocessors);
   // Tickets are far enough apart that no chunk's steps can add up to another's.
-  const Ticket ticket = next_ticket_ += 2 * Plan::kMaxSteps;
-  chunk.final_ticket = ticket + plan.size();
+  const Ticket ticket = next_ticket_ += Plan::kTicketSpacing;
+  chunk.final_ticket = plan.final_ticket(ticket);
 
   stage_rows(call.columns, chunk.first, chunk.first + chunk.count, ticket, slot.pinned_rows);
   device_.call(&Device::copy, slot.queue, slot.device_rows, slot.pinned_rows,
                size_t{chunk.count} * row_size);
   enqueue(slot.queue, plan,
-          {call.rules, chunk.count, row_size, plan.group(), slot.device_rows, slot.device_results,
-           slot.jobs, generator_});
+          {call.rules, chunk.count, row_size, plan.group(), call.outputs.format(), slot.device_rows,
+           slot.device_results, slot.jobs, generator_});
   device_.call(&Device::copy, slot.queue, slot.pinned_results, slot.device_results,
-               size_t{chunk.count} * result_size(call.rules));
+               size_t{chunk.count} * call.outputs.format().size());
 }
 
-void Gpu::enqueue(Queue queue, const Plan& plan, const Batch& batch) {
-  for (const Launch& launch : plan) device_.call(&Device::launch, queue, launch, batch);
+void Gpu::enqueue(Queue queue, const Plan& plan, const Chunk& chunk) {
+  for (const Launch& launch : plan) device_.call(&Device::launch, queue, launch, chunk);
 }
 
-size_t Gpu::collect(const Call& call, const Chunk& chunk) {
+size_t Gpu::collect(const Call& call, const Flight& chunk) {
   // Copies that the writes below cannot alias.
   const Outputs outputs = call.outputs;
-  const Rules rules = call.rules;
+  const ResultFormat format = outputs.format();
   const Ticket ticket = chunk.final_ticket;
   const size_t last = chunk.first + chunk.count;
 
   size_t detours = 0;
   const uint8_t* result = chunk.slot->pinned_results;
-  for (size_t row = chunk.first; row < last; ++row, result += result_size(rules)) {
+  for (size_t row = chunk.first; row < last; ++row, result += format.size()) {
     const Verdict verdict = *reinterpret_cast<const Verdict*>(result);
     if (!verdict.bears(ticket)) {
       device_.lose(K1B_ERROR_STALE_OUTPUT);
       throw Error{K1B_ERROR_STALE_OUTPUT};
     }
-    if (verdict.detoured()) ++detours;
-    if (verdict.valid()) {
-      outputs.accept(row, result + sizeof verdict, result + address_offset(rules));
-    } else {
+    if (verdict.detours().redone || verdict.detours().square_root) ++detours;
+    if (verdict.outcome() == Outcome::kValid) {
+      outputs.accept(row, result + sizeof verdict, result + format.address_offset());
+    } else if (verdict.outcome() == Outcome::kInvalid) {
       outputs.reject(row);
+    } else {
+      device_.lose(K1B_ERROR_DEVICE_FAULT);
+      throw Error{K1B_ERROR_DEVICE_FAULT};
     }
   }
   return detours;

@@ -18,19 +18,19 @@ class Gpu {
   GuardedDevice& device() { return device_; }
   const Layout& layout() const { return layout_; }
 
-  Pace pace_for(size_t count) const {
-    return count <= layout_.small.rows ? Pace::kSpread : Pace::kBulk;
+  Kernels kernels_for(size_t count) const {
+    return count <= layout_.small.rows ? Kernels::kLatency : Kernels::kThroughput;
   }
 
   // Needs at least one row. Returns how many rows took a detour. If it throws, the outputs are
   // partly written.
-  size_t run(const Call& call, Pace pace);
+  size_t run(const Call& call, Kernels kernels);
 
  private:
   // What the staging threads of one call share.
   struct Progress {
     const Call& call;
-    const Pace pace;
+    const Kernels kernels;
     const size_t chunk_rows;
     std::atomic<size_t> next_row = 0;
     std::atomic<size_t> detours = 0;
@@ -40,7 +40,7 @@ class Gpu {
   };
 
   // Rows [first, first + count) of a call, in flight.
-  struct Chunk {
+  struct Flight {
     SlotPool::Lease slot;
     size_t first = 0;
     uint32_t count = 0;
@@ -49,9 +49,9 @@ class Gpu {
 
   std::vector<Slot> make_slots(size_t count, const SlotSize& size, bool urgent);
   void work_through(Progress& progress) noexcept;
-  void submit(const Call& call, Pace pace, Chunk& chunk);
-  size_t collect(const Call& call, const Chunk& chunk);
-  void enqueue(Queue queue, const Plan& plan, const Batch& batch);
+  void submit(const Call& call, Kernels kernels, Flight& chunk);
+  size_t collect(const Call& call, const Flight& chunk);
+  void enqueue(Queue queue, const Plan& plan, const Chunk& chunk);
 
   ThreadPool& pool_;
   GuardedDevice device_;

@@ -16,8 +16,7 @@ size_t SlotSize::input_bytes() const {
 }
 
 size_t SlotSize::result_bytes() const {
-  return aligned(rows *
-                 result_size({.check = Check::kRecover, .want_key = true, .want_address = true}));
+  return aligned(rows * ResultFormat{.has_key = true, .has_address = true}.size());
 }
 
 Layout::Layout(size_t budget, uint32_t multiprocessors)

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "cuda/checks/rows.h"
+#include "cuda/kernels/results.h"
 #include "lib/base/error.h"
 
 namespace k1b {
@@ -17,6 +17,8 @@ struct Outputs {
   uint8_t* valid;
   k1b_out key = {};
   k1b_out address = {};
+
+  ResultFormat format() const { return {key.base != nullptr, address.base != nullptr}; }
 
   // Stores a valid row's results. Each of `xy` and `address20` is read only if it is wanted.
   void accept(size_t row, const uint8_t* xy, const void* address20) const {

@@ -36,7 +36,7 @@ Point small_x(Random& r) { return r.point_from(r.bits(r.pick({0, 4, 31}))); }
 Point any_point(Random& r) { return r.point_from(r.bits(256)); }
 Point even(const Point& point) { return point.y.is_odd() ? -point : point; }
 
-// An x with no point. For 0 the stand-in point has order 3, and the ladder degenerates.
+// An x with no point. For 0 the scaled key has order 3, and the ladder degenerates.
 Int off_curve(Random& r) {
   Int x = r.coin() ? Int(0) : r.edge_value() % (p() - 1000);
   while (Point::lift(x, false)) x = x + 1;

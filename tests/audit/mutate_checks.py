@@ -28,10 +28,6 @@ CONDITIONS = {
 # By file and condition: why dropping it cannot change a result.
 SURVIVORS = {
     ("generator.h", "j == 1"): "the first entry is computed again, to the same value",
-    (
-        "conclusion.h",
-        "problem.goal == Goal::kXModN",
-    ): "y(R) is then read as 0, which passes as even",
 }
 
 SWITCH = """

@@ -2,6 +2,7 @@
 #include <openssl/evp.h>
 
 #include "cuda/checks/conclusion.h"
+#include "cuda/hash/keccak.h"
 #include "programs/generator/constructed.h"
 #include "programs/generator/hashes.h"
 #include "tests/support/conversions.h"
@@ -100,17 +101,16 @@ TEST(Ranges, KeyLength) {
 }
 
 // a*P as the ladder leaves it: with P's y missing from z.
-Jacobian<> without_y(const Point& product, const Point& key, Random& random) {
+Scaled without_y(const Point& product, const Point& key, Random& random) {
   Jacobian<> a = jacobian(product, random);
   a.z = a.z * inverse(element(key.y));
-  return a;
+  return {a};
 }
 
-bool settle(const Problem& problem, State state, Quotients quotients) {
-  if (state != State::kPending) return state == State::kAccepted;
-  EXPECT_FALSE(is_zero(quotients.denominator));
-  quotients.denominator = inverse(quotients.denominator);
-  return meets_goal(problem, quotients);
+bool settle(const Problem& problem, State state, const Fractions& fractions) {
+  if (state != State::kFractions) return state == State::kAccepted;
+  EXPECT_FALSE(is_zero(fractions.denominator));
+  return judge(problem, fractions, inverse(fractions.denominator)) == Outcome::kValid;
 }
 
 // Both ways to conclude, on sums that Schnorr's hash would never let a row choose.
@@ -136,13 +136,13 @@ TEST(Conclusions, AgreeWithTheSumInEveryCase) {
     const bool expected = !sum.is_infinity() && sum.x % modulus == target &&
                           (goal == Goal::kXModN || sum.y.is_odd() == (goal == Goal::kXAndOdd));
 
-    const Jacobian<> first = without_y(a, key, random);
+    const Scaled first = without_y(a, key, random);
     const Jacobian<> second = jacobian(b, random);
-    Quotients quotients = {};
-    const State state = conclude_with_root(problem, y_candidate(problem), first, second, quotients);
-    ASSERT_EQ(settle(problem, state, quotients), expected) << i;
-    if (solve_for_y(problem, first, second, quotients)) {
-      ASSERT_EQ(settle(problem, State::kPending, quotients), expected) << i;
+    Fractions fractions = {};
+    const State state = conclude_with_root(problem, y_candidate(problem), first, second, fractions);
+    ASSERT_EQ(settle(problem, state, fractions), expected) << i;
+    if (solve_for_y(problem, first, second, fractions)) {
+      ASSERT_EQ(settle(problem, State::kFractions, fractions), expected) << i;
     }
   }
 }

@@ -100,9 +100,9 @@ TEST(Multiples, EveryEntryAndTurn) {
     const Point a = random.edge_point();
     Multiples table{};
     if (i % 2 == 0) {
-      tabulate(affine(a), table);
+      table.z = tabulate(affine(a), table);
     } else {
-      exactly([&](const auto& mode) { tabulate(affine(a).in(mode), table); });
+      exactly(table.z, [&](const auto& mode) { return tabulate(affine(a).in(mode), table); });
     }
     for (int entry = 0; entry < 3 * kMultipleCount; ++entry) {
       const Digit digit = Digit::of(entry / 3, entry % 3, 0);
@@ -119,12 +119,12 @@ TEST(Ladder, WholeAndInParts) {
     const Int k = i < 20 ? Int(i) : random.edge_scalar();
     Job job = {};
     job.digits = digits_of(k);
-    tabulate(affine(a), job.multiples);
+    job.multiples.z = tabulate(affine(a), job.multiples);
     ASSERT_EQ(point(ladder(Exact{}, job.digits, 0, kDigitCount, job.multiples)), k * a);
     const int cut = random.between(1, kDigitCount - 1);
     job.multiply_key(0, 0, cut);
     job.multiply_key(1, cut, kDigitCount);
-    ASSERT_EQ(point(job.key_part[0] + job.key_part[1]), k * a);
+    ASSERT_EQ(point(job.key_part[0].point + job.key_part[1].point), k * a);
   }
 }
 
@@ -133,26 +133,25 @@ TEST(Ladder, ALostCarryWouldGiveAWrongPoint) {
   job.problem.x = generator().x;
   job.digits = digits_of(vectors::kLosesACarry);
   job.tabulate_key();
-  ASSERT_EQ(job.detoured, 0U);
+  ASSERT_FALSE(job.detours.redone);
   job.multiply_key(0, 0, kDigitCount);
-  EXPECT_EQ(job.detoured, 1U);
+  EXPECT_TRUE(job.detours.redone);
   Losses losses;
   EXPECT_NE(point(ladder(Hasty(&losses), job.digits, 0, kDigitCount, job.multiples)),
-            point(job.key_part[0]));
-  job.key_part[0].z = job.key_part[0].z * generator().y;
-  EXPECT_EQ(point(job.key_part[0]), vectors::kLosesACarry * g());
+            point(job.key_part[0].point));
+  EXPECT_EQ(point(job.key_part[0].unscale(generator().y)), vectors::kLosesACarry * g());
 }
 
 TEST(Multiples, AKeyThatLosesACarryIsRedone) {
   Random random(6);
   Job job = {};
   Point key;
-  for (int i = 0; i < 100 && job.detoured == 0; ++i) {
+  for (int i = 0; i < 100 && !job.detours.redone; ++i) {
     key = random.edge_point();
     job.problem.x = element(key.x);
     job.tabulate_key();
   }
-  ASSERT_EQ(job.detoured, 1U);
+  ASSERT_TRUE(job.detours.redone);
   const Digit digit = Digit::of(kMultipleCount - 1, 0, 0);
   EXPECT_EQ(
       point({job.multiples[digit].x, job.multiples[digit].y, job.multiples.z * element(key.y)}),
@@ -213,13 +212,13 @@ TEST(Generator, ALostCarryIsRedone) {
   Job job = {};
   job.problem.b = {{17}};
   Point planted;
-  for (int i = 0; i < 100 && job.detoured == 0; ++i) {
+  for (int i = 0; i < 100 && !job.detours.redone; ++i) {
     planted = random.point_from(random.edge_value());
     table.at(0, 1) = affine(random.point_from(random.edge_words()));
     table.at(1, 1) = affine(planted);
     job.multiply_generator(table);
   }
-  ASSERT_EQ(job.detoured, 1U);
+  ASSERT_TRUE(job.detours.redone);
   EXPECT_EQ(point(job.generator_part), point(Jacobian<>::from(table.at(0, 1))) + planted);
 }
 
@@ -230,14 +229,14 @@ TEST(SharedInversion, SkipsRejectedJobsAtEveryPlace) {
     std::vector<Int> values;
     for (size_t i = 0; i < jobs.size(); ++i) {
       const bool pending = (rejected >> i & 1) == 0;
-      jobs[i].state = pending ? State::kPending : State::kRejected;
+      jobs[i].state = pending ? State::kPosed : State::kRejected;
+      jobs[i].problem.goal = Goal::kXModN;
       jobs[i].problem.divisor = {
           words(values.emplace_back(pending ? random.edge_scalar() : Int(0)))};
     }
-    invert_together<Scalar>(jobs.data(), 6,
-                            [](Job& job) -> Scalar& { return job.problem.divisor; });
+    invert_together<Divisors>(jobs.data(), 6);
     for (size_t i = 0; i < jobs.size(); ++i) {
-      ASSERT_EQ(integer(jobs[i].problem.divisor.bits), vectors::inverse_mod(values[i], n()));
+      ASSERT_EQ(integer(jobs[i].inverse_divisor.bits), vectors::inverse_mod(values[i], n()));
     }
   }
 }

@@ -204,7 +204,12 @@ TEST_F(Faults, ALossAmongManyThreadsLeavesNobodyWaiting) {
 
 TEST_F(Faults, ADeviceThatAcceptsEverythingIsRefused) {
   const Context running(config(K1B_BACKEND_AUTO));
-  stand_in().accept_everything = true;
+  stand_in().after_launch = [](const Launch& launch, const Chunk& chunk) {
+    for (size_t i = 0; launch.step == Step::kJudge && i < chunk.count; ++i) {
+      auto& verdict = reinterpret_cast<Verdict&>(chunk.results[i * chunk.result_format.size()]);
+      verdict = Verdict::of(verdict.word >> 8, Outcome::kValid, verdict.detours());
+    }
+  };
   EXPECT_EQ(k1b_self_test(running.get()), K1B_ERROR_SELF_TEST);
   EXPECT_EQ(running.info().backend, K1B_BACKEND_CPU);
   EXPECT_EQ(k1b_self_test(running.get()), K1B_OK);

@@ -16,7 +16,7 @@ NOT_ARITHMETIC = ("LD", "ST", "ULDC", "EXIT", "BRA", "NOP")
 def compile_for(architecture, source, cubin):
     """What ptxas reports."""
     options = ["-std=c++20", "-O3", f"-arch=sm_{architecture}", "-cubin", "-Xptxas=-v"]
-    command = [os.environ["NVCC"], *options, "-I", ROOT, ROOT / source, "-o", cubin]
+    command = [os.environ["NVCC"], *options, f"-I{ROOT},{ROOT}/include", ROOT / source, "-o", cubin]
     return subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
 

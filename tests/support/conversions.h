@@ -58,7 +58,8 @@ inline Jacobian<> jacobian(const Point& a, Random& random) {
   return {element(a.x * z * z % p()), element(a.y * z * z * z % p()), element(z)};
 }
 
-inline Point point(const Jacobian<>& a) {
+template <class F = Field>
+Point point(const Jacobian<F>& a) {
   const Int w = inverse_mod(residue(a.z), p());
   return {residue(a.x) * w * w % p(), residue(a.y) * w * w * w % p()};
 }

@@ -21,26 +21,27 @@ using test::Fault;
 using test::stand_in;
 
 template <uint32_t... S>
-void run_threads(const Launch& launch, const Batch& batch,
+void run_threads(const Launch& launch, const Chunk& chunk,
                  std::integer_sequence<uint32_t, S...> /*steps*/) {
   constexpr std::array kSteps = {run_step<Step{S}>...};
   // Backwards, since a GPU promises no order.
   for (uint32_t role = launch.roles; role-- > 0;) {
     for (uint32_t i = launch.threads; i-- > 0;)
-      kSteps.at(static_cast<size_t>(launch.step))(batch, i, role);
+      kSteps.at(static_cast<size_t>(launch.step))(chunk, i, role);
   }
 }
 
-void run_kernel(const Launch& launch, const Batch& batch) {
+void run_kernel(Launch launch, const Chunk& chunk) {
+  if (stand_in().before_launch) stand_in().before_launch(launch, chunk);
   const auto run = [&] {
-    run_threads(launch, batch, std::make_integer_sequence<uint32_t, kStepCount>{});
+    run_threads(launch, chunk, std::make_integer_sequence<uint32_t, kStepCount>{});
   };
   // The real steps build each size of table once. The tests open hundreds of contexts.
-  if (launch.step == Step::kFillOtherEntries && batch.generator.at(0, 1).x == generator().x) {
+  if (launch.step == Step::kFillOtherEntries && chunk.generator.at(0, 1).x == generator().x) {
     static std::mutex mutex;
     static std::map<uint32_t, std::vector<Affine<>>> tables;
     const std::lock_guard lock(mutex);
-    const GeneratorTable& table = batch.generator;
+    const GeneratorTable& table = chunk.generator;
     std::vector<Affine<>>& built = tables[table.bits];
     if (built.empty()) {
       run();
@@ -50,10 +51,7 @@ void run_kernel(const Launch& launch, const Batch& batch) {
     return;
   }
   run();
-  for (size_t i = 0; launch.step == Step::kJudge && stand_in().accept_everything && i < batch.count;
-       ++i) {
-    batch.results[i * result_size(batch.rules)] |= 1;
-  }
+  if (stand_in().after_launch) stand_in().after_launch(launch, chunk);
 }
 
 struct Hardware {
@@ -110,10 +108,10 @@ class StandInDevice final : public Device {
     enqueue(queue, [=] { std::memcpy(destination, source, size); });
   }
 
-  void launch(Queue queue, const Launch& launch, const Batch& batch) override {
+  void launch(Queue queue, const Launch& launch, const Chunk& chunk) override {
     const test::UncountedAllocations uncounted;
     K1B_BOUND(launch.threads > 0 && launch.block <= kMaxBlock);
-    enqueue(queue, [=] { run_kernel(launch, batch); });
+    enqueue(queue, [=] { run_kernel(launch, chunk); });
   }
 
   // Work is done only when it is asked after, and even then the first answer is no.

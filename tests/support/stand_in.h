@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "k1batch.h"
+#include "cuda/kernels/launch.h"
 
 namespace k1b::test {
 
@@ -22,8 +22,9 @@ enum class Fault {
 struct StandIn {
   k1b_status open_status = K1B_OK;
   uint8_t fresh_memory = 0xa5;
-  bool accept_everything = false;  // Turns each verdict into "valid".
   std::function<void()> on_poll = {};
+  std::function<void(Launch&, const Chunk&)> before_launch = {};  // May change either's memory.
+  std::function<void(const Launch&, const Chunk&)> after_launch = {};
 
   Fault fault = Fault::kError;
   std::atomic<int64_t> fail_at = INT64_MAX;  // Compared with `calls`.

@@ -1,0 +1,94 @@
+// A device that reports success and does wrong: verdicts fail closed.
+#include "tests/support/backend_test.h"
+#include "tests/support/bounds.h"
+#include "tests/support/stand_in.h"
+
+namespace k1b::test {
+namespace {
+
+class Damage : public testing::Test {
+ protected:
+  void SetUp() override { bounds_may_break = true; }
+  void TearDown() override {
+    reset_stand_in();
+    bounds_may_break = false;
+  }
+
+  // Opens a sound device, lets `damage` set its hooks, and judges the rows. Expects the right
+  // answers or none, and returns the status.
+  static k1b_status run(const Sample& sample, const std::function<void()>& damage) {
+    reset_stand_in();
+    k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+    config.threads = 1;
+    const Context context(config);
+    damage();
+    std::vector<Answer> answers;
+    const k1b_status status =
+        judge(context.get(), sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
+    EXPECT_TRUE(answers ==
+                (status == K1B_OK ? sample.answers : std::vector<Answer>(answers.size())));
+    return status;
+  }
+
+  static Sample malformed(Kind kind) {
+    Sample sample(kind, 1);
+    sample.rows[0].signature.fill(0xff);
+    sample.answers[0] = {};
+    return sample;
+  }
+
+  // Flips a bit of one word of the first job, after a step.
+  template <class Word>
+  static auto flip(Step step, Word word, unsigned bit) {
+    return [=] {
+      stand_in().after_launch = [=](const Launch& launch, const Chunk& chunk) {
+        if (launch.step == step) reinterpret_cast<uint32_t&>(word(chunk)) ^= 1U << bit;
+      };
+    };
+  }
+};
+
+TEST_F(Damage, AnyBitOfARowsStateIsAFault) {
+  const auto state = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].state; };
+  for (unsigned bit = 0; bit < 32; ++bit) {
+    const Kind kind = kKinds.at(bit % 3);
+    for (const Step step : {Step::kPose, Step::kSpreadConclude}) {
+      EXPECT_EQ(run(malformed(kind), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
+      EXPECT_EQ(run(Sample(kind, 1), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
+    }
+  }
+}
+
+TEST_F(Damage, NoBitOfItsGoalExcusesAWrongParity) {
+  const auto goal = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].problem.goal; };
+  Sample sample(Kind::kTweak, 1);
+  sample.rows[0].selector ^= 1;
+  sample.answers[0] = {};
+  for (unsigned bit = 0; bit < 32; ++bit) {
+    EXPECT_EQ(run(sample, flip(Step::kPose, goal, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
+  }
+}
+
+TEST_F(Damage, NoBitOfAResultChangesItsVerdict) {
+  const auto verdict = [](const Chunk& chunk) -> auto& { return chunk.results[0]; };
+  for (const Sample& sample : {malformed(Kind::kEcdsa), Sample(Kind::kEcdsa, 1)}) {
+    for (unsigned bit = 0; bit < 32; ++bit) {
+      const bool only_counts_detours = bit < 2;
+      EXPECT_EQ(run(sample, flip(Step::kJudge, verdict, bit)) == K1B_OK, only_counts_detours);
+    }
+  }
+}
+
+TEST_F(Damage, ARoleThatDidNotRunIsNoticed) {
+  for (const Step step : {Step::kSpreadPrepare, Step::kSpreadMultiply}) {
+    const auto drop_last_role = [=] {
+      stand_in().before_launch = [=](Launch& launch, const Chunk& /*chunk*/) {
+        if (launch.step == step) --launch.roles;
+      };
+    };
+    EXPECT_EQ(run(Sample(Kind::kRecover, 3), drop_last_role), K1B_ERROR_STALE_OUTPUT);
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test
