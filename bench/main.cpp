@@ -62,7 +62,7 @@ void add(const std::string& name, const std::function<Timing()>& measure) {
       ->Unit(benchmark::kMillisecond);
 }
 
-double time_once(k1b_backend backend, Kind kind, size_t count, HostBatch& batch) {
+double time_once(k1b_backend backend, Check kind, size_t count, HostBatch& batch) {
   static std::map<k1b_backend, client::Context> contexts;
   k1b_context* context =
       contexts.try_emplace(backend, client::config_for(backend)).first->second.get();
@@ -75,7 +75,7 @@ double time_once(k1b_backend backend, Kind kind, size_t count, HostBatch& batch)
   return seconds;
 }
 
-Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t count) {
+Timing time_call(k1b_backend backend, Check kind, Mix mix, Shape shape, size_t count) {
   HostBatch batch(Workload::get(kind, mix), count, shape);
   return median_of([&] {
     return Timing{static_cast<double>(count), time_once(backend, kind, count, batch)};
@@ -86,7 +86,7 @@ Timing time_call(k1b_backend backend, Kind kind, Mix mix, Shape shape, size_t co
 // a fifth within a second. Whichever follows the GPU finds the cores asleep, so the order
 // alternates and each turn starts with a warm-up. Above 256 rows the CPU is far behind, and is left
 // out.
-Timing time_auto(Kind kind, size_t count) {
+Timing time_auto(Check kind, size_t count) {
   HostBatch batch(Workload::get(kind), count);
   const bool small = count <= 256;
   std::array<k1b_backend, 3> order = {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO, K1B_BACKEND_CPU};
@@ -106,7 +106,7 @@ Timing time_auto(Kind kind, size_t count) {
 }
 
 // Another library's verifier on all cores, from the same bytes.
-Timing time_peer(decltype(vectors::ask_openssl) ask, Kind kind, size_t count) {
+Timing time_peer(decltype(vectors::ask_openssl) ask, Check kind, size_t count) {
   const Workload& workload = Workload::get(kind);
   ThreadPool pool(0);
   return median_of([&] {
@@ -136,7 +136,7 @@ void add_arithmetic() {
   }
 }
 
-void add_kind(Kind kind) {
+void add_kind(Check kind) {
   const auto name = [&](const std::string& group, size_t count) {
     return group + '/' + name_of(kind) + '/' + std::to_string(count);
   };
@@ -154,7 +154,7 @@ void add_kind(Kind kind) {
   add_call("packed", K1B_BACKEND_CUDA, kMillion, Mix::kUsual, Shape::kPackedRows);
   add(name("libsecp256k1", 16384),
       [=] { return time_peer(vectors::ask_libsecp256k1, kind, 16384); });
-  if (kind != Kind::kEcdsa) return;
+  if (kind != Check::kEcdsa) return;
   add(name("openssl", 2048), [=] { return time_peer(vectors::ask_openssl, kind, 2048); });
   add_call("cuda", K1B_BACKEND_CUDA, 10 * kMillion);
   add_call("uncompressed", K1B_BACKEND_CUDA, kMillion, Mix::kUncompressed);
@@ -169,7 +169,7 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   k1b::bench::add_arithmetic();
-  for (const k1b::client::Kind kind : k1b::client::kKinds) k1b::bench::add_kind(kind);
+  for (const k1b::Check kind : k1b::kChecks) k1b::bench::add_kind(kind);
   benchmark::RunSpecifiedBenchmarks();
   return k1b::bench::any_wrong ? 1 : 0;
 }

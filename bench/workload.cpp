@@ -10,7 +10,7 @@
 namespace k1b::bench {
 namespace {
 
-void make_row(Kind kind, Mix mix, vectors::Random& random, client::Row& row,
+void make_row(Check kind, Mix mix, vectors::Random& random, client::Row& row,
               client::Answer& answer) {
   if (mix == Mix::kSlowest) {
     row = vectors::slowest_row(random);  // Valid with a chance of 2^-255.
@@ -23,14 +23,14 @@ void make_row(Kind kind, Mix mix, vectors::Random& random, client::Row& row,
       answer = vectors::ask_libsecp256k1(kind, row);
     } while (answer.valid != 0);  // A corrupted recovery often just gives another key.
   } else {
-    answer = kind == Kind::kRecover ? vectors::recovered(row.key) : client::Answer{.valid = 1};
+    answer = kind == Check::kRecover ? vectors::recovered(row.key) : client::Answer{.valid = 1};
   }
 }
 
 }  // namespace
 
-const Workload& Workload::get(Kind kind, Mix mix) {
-  static std::map<std::pair<Kind, Mix>, Workload> made;
+const Workload& Workload::get(Check kind, Mix mix) {
+  static std::map<std::pair<Check, Mix>, Workload> made;
   Workload& workload = made[{kind, mix}];
   if (workload.rows.empty()) {
     workload = {kind, std::vector<client::Row>(kMillion), std::vector<client::Answer>(kMillion)};
@@ -45,11 +45,9 @@ const Workload& Workload::get(Kind kind, Mix mix) {
 
 HostBatch::HostBatch(const Workload& workload, size_t count, Shape shape)
     : workload_(workload), key_size_(workload.rows[0].key_size), valid_(count) {
-  const Kind kind = workload.kind;
-  const size_t signature_size = kind == Kind::kTweak ? 32 : 64;
-  const size_t key_size = kind == Kind::kEcdsa ? key_size_ : kind == Kind::kRecover ? 0 : 32;
-  const size_t selector_size = kind == Kind::kRecover || kind == Kind::kTweak ? 1 : 0;
-  const size_t row_size = 32 + signature_size + key_size + selector_size;
+  const Check kind = workload.kind;
+  const size_t key_size = kind == Check::kEcdsa ? key_size_ : 32;
+  const size_t row_size = kind == Check::kEcdsa || kind == Check::kSchnorr ? 96 + key_size : 97;
   inputs_.resize(count * row_size);
 
   size_t offset = 0;
@@ -62,19 +60,30 @@ HostBatch::HostBatch(const Workload& workload, size_t count, Shape shape)
     return k1b_in{base, stride};
   };
   using client::Row;
-  views_.digest = views_.message = column(32, [&](const Row& row) {
-    return kind == Kind::kSchnorr ? row.message.data() : row.digest.data();
-  });
-  views_.message_size = 32;
-  views_.signature = column(signature_size, [](const Row& row) { return row.signature.data(); });
-  views_.key = column(key_size, [](const Row& row) { return row.key.data(); });
-  views_.selector = column(selector_size, [](const Row& row) { return &row.selector; });
+  if (kind == Check::kSchnorr) {
+    views_.message = column(32, [](const Row& row) { return row.message.data(); });
+    views_.message_size = 32;
+  } else if (kind != Check::kTweak) {
+    views_.digest = column(32, [](const Row& row) { return row.digest.data(); });
+  }
+  if (kind == Check::kTweak) {
+    views_.tweak = column(32, [](const Row& row) { return row.tweak.data(); });
+    views_.output_key = column(32, [](const Row& row) { return row.output_key.data(); });
+    views_.parity = column(1, [](const Row& row) { return &row.parity; });
+  } else {
+    views_.signature = column(64, [](const Row& row) { return row.signature.data(); });
+  }
+  if (kind == Check::kRecover) {
+    views_.recovery_id = column(1, [](const Row& row) { return &row.recovery_id; });
+  } else {
+    views_.key = column(key_size, [](const Row& row) { return row.key.data(); });
+  }
   views_.key_size = {&key_size_, 0};
 
   for (size_t i = 0; i < count; ++i) {
     const client::Answer& answer = workload.answers[i % kMillion];
     expected_valid_.push_back(answer.valid);
-    if (kind == Kind::kRecover) {
+    if (kind == Check::kRecover) {
       expected_addresses_.insert(expected_addresses_.end(), answer.address.begin(),
                                  answer.address.end());
     }
@@ -84,7 +93,7 @@ HostBatch::HostBatch(const Workload& workload, size_t count, Shape shape)
 }
 
 client::AnswerViews HostBatch::answers() {
-  return {valid_.data(), {}, {workload_.kind == Kind::kRecover ? addresses_.data() : nullptr, 20}};
+  return {valid_.data(), {}, {workload_.kind == Check::kRecover ? addresses_.data() : nullptr, 20}};
 }
 
 bool HostBatch::check_and_spoil() {

@@ -5,8 +5,6 @@
 
 namespace k1b::bench {
 
-using client::Kind;
-
 constexpr size_t kMillion = 1'000'000;
 
 enum class Mix {
@@ -19,12 +17,12 @@ enum class Mix {
 enum class Shape { kColumns, kPackedRows };
 
 struct Workload {
-  Kind kind;
+  Check kind;
   std::vector<client::Row> rows;
   std::vector<client::Answer> answers;
 
   // A million rows, made on first use.
-  static const Workload& get(Kind kind, Mix mix = Mix::kUsual);
+  static const Workload& get(Check kind, Mix mix = Mix::kUsual);
 };
 
 // Rows of a workload in ordinary memory, laid out as a node would. Counts above a million repeat

@@ -11,18 +11,17 @@
 namespace k1b::cli {
 namespace {
 
-using client::Kind;
 using Names = std::vector<std::string_view>;
 
 constexpr size_t kMaxLinesAboveHeader = 100;
 
-Names inputs_of(Kind kind) {
+Names inputs_of(Check kind) {
   switch (kind) {
-    case Kind::kEcdsa:
+    case Check::kEcdsa:
       return {"pubkey", "digest", "signature"};
-    case Kind::kRecover:
+    case Check::kRecover:
       return {"digest", "signature", "recovery_id"};
-    case Kind::kSchnorr:
+    case Check::kSchnorr:
       return {"pubkey", "message", "signature"};
     default:
       return {"internal_key", "tweak", "output_key", "parity"};
@@ -51,7 +50,7 @@ std::optional<Header> as_header(const std::vector<std::string>& fields, char del
   };
 
   std::optional<Header> header;
-  for (const Kind kind : client::kKinds) {
+  for (const Check kind : kChecks) {
     const Names inputs = inputs_of(kind);
     if (!std::all_of(inputs.begin(), inputs.end(), count)) continue;
     if (header) {
@@ -66,7 +65,7 @@ std::optional<Header> as_header(const std::vector<std::string>& fields, char del
   if (!header) return {};
 
   Names used = inputs_of(header->kind);
-  if (with_answers) used.emplace_back(header->kind == Kind::kRecover ? "address" : "valid");
+  if (with_answers) used.emplace_back(header->kind == Check::kRecover ? "address" : "valid");
   for (const std::string_view name : used) {
     if (count(name) == 0)
       throw FileError(line,
@@ -90,7 +89,7 @@ Header find_header(Lines& lines, bool with_answers) {
     }
   }
   std::string expected;
-  for (const Kind kind : client::kKinds) {
+  for (const Check kind : kChecks) {
     expected += fmt::format("\n  {}: {}", name_of(kind), fmt::join(inputs_of(kind), ","));
   }
   throw FileError(

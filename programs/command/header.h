@@ -9,7 +9,7 @@
 namespace k1b::cli {
 
 struct Header {
-  client::Kind kind;
+  Check kind;
   char delimiter;
   std::vector<std::string> fields;                  // As written.
   std::map<std::string_view, size_t> columns = {};  // Those that are used, by their standard names.

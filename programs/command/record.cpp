@@ -76,7 +76,7 @@ uint8_t Record::small_number(std::string_view column) const {
 }
 
 std::string Record::answer() const {
-  if (header_.kind == client::Kind::kRecover) {
+  if (header_.kind == Check::kRecover) {
     return text("address").empty() || text("address") == "0" ? "0"
                                                              : client::to_hex(hex("address", 20));
   }

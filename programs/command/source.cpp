@@ -8,9 +8,9 @@ std::unique_ptr<Source> open_source(Lines& lines, const ReadOptions& options) {
   return lines.peek() == '{' ? open_wycheproof(lines) : open_table(lines, options);
 }
 
-std::string as_text(client::Kind kind, const client::Answer& answer) {
+std::string as_text(Check kind, const client::Answer& answer) {
   if (answer.valid == 0) return "0";
-  return kind == client::Kind::kRecover ? client::to_hex(answer.address) : "1";
+  return kind == Check::kRecover ? client::to_hex(answer.address) : "1";
 }
 
 void set_key(client::Row& row, const client::Bytes& key) {

@@ -25,7 +25,7 @@ struct Origin {
 };
 
 struct Rows {
-  client::Kind kind = {};
+  Check kind = {};
   k1b_high_s high_s = {};
   const char* unit = "line";
   std::vector<client::Row> rows = {};
@@ -47,7 +47,7 @@ std::unique_ptr<Source> open_table(Lines& lines, const ReadOptions& options);
 std::unique_ptr<Source> open_wycheproof(Lines& lines);
 
 // 1 or 0, or for a valid recovery the address.
-std::string as_text(client::Kind kind, const client::Answer& answer);
+std::string as_text(Check kind, const client::Answer& answer);
 
 // A key of any length. Only those of 33 and 65 bytes can be valid.
 void set_key(client::Row& row, const client::Bytes& key);

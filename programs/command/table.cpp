@@ -9,7 +9,6 @@ namespace k1b::cli {
 namespace {
 
 using client::Bytes;
-using client::Kind;
 using client::Row;
 
 // Enough to keep a GPU busy, in some tens of megabytes.
@@ -80,32 +79,33 @@ class Table final : public Source {
 
   Row to_row(const Record& record) {
     Row row;
-    if (header_.kind == Kind::kSchnorr) {
+    if (header_.kind == Check::kSchnorr) {
       row.message = record.hex("message");
       if (row.message.size() > K1B_MAX_MESSAGE_SIZE) {
         record.refuse("message", k1b_status_string(K1B_ERROR_MESSAGE_TOO_LONG));
       }
     } else {
-      const Bytes digest = record.hex(header_.kind == Kind::kTweak ? "tweak" : "digest", 32);
-      std::copy(digest.begin(), digest.end(), row.digest.begin());
+      const Bytes digest = record.hex(header_.kind == Check::kTweak ? "tweak" : "digest", 32);
+      std::copy(digest.begin(), digest.end(),
+                (header_.kind == Check::kTweak ? row.tweak : row.digest).begin());
     }
     switch (header_.kind) {
-      case Kind::kEcdsa:
+      case Check::kEcdsa:
         set_key(row, record.hex("pubkey"));
         set_ecdsa_signature(row, record.hex("signature"));
         break;
-      case Kind::kRecover:
+      case Check::kRecover:
         set_signature(row, record.hex("signature"), Encoding::kCompact);
-        row.selector = record.small_number("recovery_id");
+        row.recovery_id = record.small_number("recovery_id");
         break;
-      case Kind::kSchnorr:
+      case Check::kSchnorr:
         set_x_only(row.key.data(), record.hex("pubkey"));
         set_signature(row, record.hex("signature"), Encoding::kCompact);
         break;
-      case Kind::kTweak:
+      case Check::kTweak:
         set_x_only(row.key.data(), record.hex("internal_key"));
-        set_x_only(row.signature.data(), record.hex("output_key"));
-        row.selector = record.small_number("parity");
+        set_x_only(row.output_key.data(), record.hex("output_key"));
+        row.parity = record.small_number("parity");
         break;
     }
     return row;

@@ -37,7 +37,7 @@ Rows read_tests(const json& file) {
     throw FileError(
         fmt::format("the schema {} is not one of Wycheproof's for ECDSA", cli::quoted(schema)));
   }
-  Rows all = {client::Kind::kEcdsa, bitcoin ? K1B_HIGH_S_REJECT : K1B_HIGH_S_ACCEPT, "test"};
+  Rows all = {Check::kEcdsa, bitcoin ? K1B_HIGH_S_REJECT : K1B_HIGH_S_ACCEPT, "test"};
   for (const json& group : file.at("testGroups")) {
     expect(group.at("publicKey"), "curve", "secp256k1");
     expect(group, "sha", "SHA-256");

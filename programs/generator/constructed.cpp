@@ -25,8 +25,8 @@ Row plus(Row row, Part part, const Int& modulus) {
   return with(row, part, Int::from_bytes(part(row)) + modulus);
 }
 
-Row with_selector(Row row, int selector) {
-  row.selector = static_cast<uint8_t>(selector);
+Row with_id(Row row, int id) {
+  row.recovery_id = static_cast<uint8_t>(id);
   return row;
 }
 
@@ -50,7 +50,7 @@ Int loses_a_carry_at_the_top(Random& r) { return (Int(kLosesACarry) << 90) + r.b
 Int loses_a_carry(Random& r) { return r.coin() ? Int(kLosesACarry) : loses_a_carry_at_the_top(r); }
 
 // A function that appends a family of this kind.
-auto adder(std::vector<Family>& all, Kind kind) {
+auto adder(std::vector<Family>& all, Check kind) {
   return [&all, kind](const char* name, Intent intent, Row (*make)(Random&)) {
     all.push_back({kind, name, intent, make});
   };
@@ -72,7 +72,7 @@ Row signature_row(Random& r, const Point& key, const Point& nonce, const Int& s,
   (nonce.x % n()).to_bytes(r_of(row));
   s.to_bytes(s_of(row));
   digest.to_bytes(row.digest);
-  return with_selector(row, parity(nonce) + (nonce.x >= n() ? 2 : 0));
+  return with_id(row, parity(nonce) + (nonce.x >= n() ? 2 : 0));
 }
 
 // The arguments are braced, so that they are drawn in order.
@@ -149,7 +149,7 @@ Row wrong_key_form(Random& r) {
   return row;
 }
 
-void add_signature_families(std::vector<Family>& all, Kind kind) {
+void add_signature_families(std::vector<Family>& all, Check kind) {
   using enum Intent;
   const auto add = adder(all, kind);
   add("ordinary", kValid, [](Random& r) { return with_s(r, r.scalar()); });
@@ -173,7 +173,7 @@ void add_signature_families(std::vector<Family>& all, Kind kind) {
     for (const Part part : {r_of, s_of, digest_of}) {
       row = with(row, part, Int::from_bytes(part(row)) * scale % n());
     }
-    return with_selector(row, 2 + parity(nonce));
+    return with_id(row, 2 + parity(nonce));
   });
   add("r plus n", kInvalid, [](Random& r) { return plus(signed_with(r, small_x(r)), r_of, n()); });
   add("s plus n", kInvalid, [](Random& r) {
@@ -188,8 +188,8 @@ void add_signature_families(std::vector<Family>& all, Kind kind) {
 
 void add_ecdsa_families(std::vector<Family>& all) {
   using enum Intent;
-  add_signature_families(all, Kind::kEcdsa);
-  const auto add = adder(all, Kind::kEcdsa);
+  add_signature_families(all, Check::kEcdsa);
+  const auto add = adder(all, Check::kEcdsa);
   add("edge key", kValid, [](Random& r) { return signed_by(r, r.edge_point(), Form::kAny); });
   add("edge u1 and u2", kValid, [](Random& r) {
     return by_scalars(r, {any_point(r), r.edge_scalar(), r.edge_scalar()});
@@ -231,8 +231,8 @@ void add_ecdsa_families(std::vector<Family>& all) {
 
 void add_recovery_families(std::vector<Family>& all) {
   using enum Intent;
-  add_signature_families(all, Kind::kRecover);
-  const auto add = adder(all, Kind::kRecover);
+  add_signature_families(all, Check::kRecover);
+  const auto add = adder(all, Check::kRecover);
   add("edge key", kValid, [](Random& r) { return signed_by(r, r.edge_point(), Form::kAny); });
   add("edge multipliers", kValid, [](Random& r) {
     return by_multipliers(r, {any_point(r), r.edge_scalar(), r.edge_scalar()});
@@ -244,11 +244,11 @@ void add_recovery_families(std::vector<Family>& all) {
   });
   add("id above 3", kInvalid, [](Random& r) {
     const Row row = signed_with(r, small_x(r));
-    return with_selector(row, row.selector + r.pick({4, 6, 27, 128, 252}));
+    return with_id(row, row.recovery_id + r.pick({4, 6, 27, 128, 252}));
   });
   add("id 2 or 3 with a large r", kInvalid, [](Random& r) {
     const Row row = with_s(r, r.scalar());
-    return with_selector(row, row.selector + 2);
+    return with_id(row, row.recovery_id + 2);
   });
   add("r off the curve", kInvalid, [](Random& r) {
     const Row row = with_s(r, r.scalar());
@@ -284,7 +284,7 @@ Row schnorr_with(Random& r, Part part, const Int& value) {
 
 void add_schnorr_families(std::vector<Family>& all) {
   using enum Intent;
-  const auto add = adder(all, Kind::kSchnorr);
+  const auto add = adder(all, Check::kSchnorr);
   add("ordinary", kValid, [](Random& r) { return schnorr_row(r, {r.scalar(), r.scalar()}); });
   add("edge key and nonce", kValid, [](Random& r) {
     return schnorr_row(r, {r.edge_scalar(), r.edge_scalar()});
@@ -323,6 +323,14 @@ void add_schnorr_families(std::vector<Family>& all) {
 
 // ---- Tweaks ----
 
+std::span<uint8_t> tweak_of(Row& row) { return row.tweak; }
+std::span<uint8_t> output_of(Row& row) { return row.output_key; }
+
+Row with_parity(Row row, int parity) {
+  row.parity = static_cast<uint8_t>(parity);
+  return row;
+}
+
 struct Tweaking {
   Point key;
   Int tweak;
@@ -332,8 +340,9 @@ struct Tweaking {
 Row tweak_row(Random& r, const Tweaking& by) {
   Point output = even(by.key) + by.tweak * g();
   if (output.is_infinity()) output = r.pick({0, 2, -2}) * by.key;
-  return with_selector(with(with(with({}, x_only, by.key.x), digest_of, by.tweak), r_of, output.x),
-                       parity(output));
+  return with_parity(
+      with(with(with({}, x_only, by.key.x), tweak_of, by.tweak), output_of, output.x),
+      parity(output));
 }
 
 Row tweak_giving(Random& r, const Point& output) {
@@ -351,11 +360,11 @@ Tweaking tweak_meeting(Random& r, int sign) {
   return {key, (key.y.is_odd() ? -secret : secret) * sign % n()};
 }
 
-Row flip_parity(const Row& row) { return with_selector(row, row.selector ^ 1); }
+Row flip_parity(const Row& row) { return with_parity(row, row.parity ^ 1); }
 
 void add_tweak_families(std::vector<Family>& all) {
   using enum Intent;
-  const auto add = adder(all, Kind::kTweak);
+  const auto add = adder(all, Check::kTweak);
   add("edge tweak", kValid, [](Random& r) {
     return tweak_row(r, {any_point(r), r.edge_scalar()});
   });
@@ -367,30 +376,30 @@ void add_tweak_families(std::vector<Family>& all) {
       [](Random& r) { return tweak_row(r, tweak_meeting(r, -1)); });
   add("doubling, wrong output", kInvalid, [](Random& r) {
     const Row row = tweak_row(r, tweak_meeting(r, 1));
-    return r.coin() ? flip_parity(row) : with(row, r_of, any_point(r).x);
+    return r.coin() ? flip_parity(row) : with(row, output_of, any_point(r).x);
   });
   add("wrong parity", kInvalid, [](Random& r) {
     return flip_parity(tweak_row(r, {any_point(r), r.pick<Int>({0, r.scalar()})}));
   });
   add("parity above 1", kInvalid, [](Random& r) {
     const Row row = tweak_row(r, {any_point(r), r.scalar()});
-    return with_selector(row, row.selector + r.pick({2, 128, 254}));
+    return with_parity(row, row.parity + r.pick({2, 128, 254}));
   });
   add("key has odd y", kInvalid, [](Random& r) {
     const Int tweak = r.scalar();
-    return flip_parity(with(tweak_row(r, {any_point(r), tweak}), digest_of, n() - tweak));
+    return flip_parity(with(tweak_row(r, {any_point(r), tweak}), tweak_of, n() - tweak));
   });
   add("tweak plus n", kInvalid, [](Random& r) {
-    return plus(tweak_row(r, {any_point(r), r.bits(r.pick({0, 127}))}), digest_of, n());
+    return plus(tweak_row(r, {any_point(r), r.bits(r.pick({0, 127}))}), tweak_of, n());
   });
   add("key x plus p", kInvalid, [](Random& r) {
     return plus(tweak_row(r, {small_x(r), r.scalar()}), x_only, p());
   });
   add("output x plus p", kInvalid,
-      [](Random& r) { return plus(tweak_giving(r, small_x(r)), r_of, p()); });
+      [](Random& r) { return plus(tweak_giving(r, small_x(r)), output_of, p()); });
   add("key off the curve", kInvalid, [](Random& r) {
     const Int x = off_curve(r);
-    return with(with(tweak_row(r, {g(), r.pick<Int>({0, r.scalar()})}), x_only, x), r_of, x);
+    return with(with(tweak_row(r, {g(), r.pick<Int>({0, r.scalar()})}), x_only, x), output_of, x);
   });
 }
 
@@ -415,7 +424,7 @@ const std::vector<Family>& families() {
   return list;
 }
 
-std::vector<Case> constructed_cases(Kind kind, uint64_t seed, size_t count) {
+std::vector<Case> constructed_cases(Check kind, uint64_t seed, size_t count) {
   Random random(seed);
   std::vector<Case> cases;
   for (size_t i = 0; cases.size() < count; ++i) {

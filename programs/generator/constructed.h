@@ -12,7 +12,7 @@ namespace k1b::vectors {
 enum class Intent { kValid, kInvalid, kEither };
 
 struct Family {
-  Kind kind;
+  Check kind;
   const char* name;
   Intent intent;
   Row (*make)(Random&);
@@ -26,7 +26,7 @@ struct Case {
 };
 
 // Takes from the families of a kind in turn.
-std::vector<Case> constructed_cases(Kind kind, uint64_t seed, size_t count);
+std::vector<Case> constructed_cases(Check kind, uint64_t seed, size_t count);
 
 // A multiplier of G for which the hasty ladder loses a carry. Any change to the ladder's arithmetic
 // calls for a new one: a test then fails, and programs/soak/find_lost_carry.cpp finds another.

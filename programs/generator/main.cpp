@@ -10,30 +10,30 @@ namespace {
 
 using client::to_hex;
 
-std::string line(Kind kind, const Row& row, const Answer& answer) {
+std::string line(Check kind, const Row& row, const Answer& answer) {
   const std::string valid = std::to_string(answer.valid);
-  const std::string selector = std::to_string(row.selector);
   const std::string x_only = to_hex(std::span(row.key).first(32));
   switch (kind) {
-    case Kind::kEcdsa: {
+    case Check::kEcdsa: {
       // A key of a length that no file would hold stays invalid at 66 bytes.
       Bytes key(row.key.begin(), row.key.end());
       key.resize(std::min<size_t>(row.key_size, 66));
       return to_hex(key) + ',' + to_hex(row.digest) + ',' + to_hex(to_der(row.signature)) + ',' +
              valid;
     }
-    case Kind::kRecover:
-      return to_hex(row.digest) + ',' + to_hex(row.signature) + ',' + selector + ',' +
+    case Check::kRecover:
+      return to_hex(row.digest) + ',' + to_hex(row.signature) + ',' +
+             std::to_string(row.recovery_id) + ',' +
              (answer.valid != 0 ? to_hex(answer.address) : "");
-    case Kind::kSchnorr:
+    case Check::kSchnorr:
       return x_only + ',' + to_hex(row.message) + ',' + to_hex(row.signature) + ',' + valid;
     default:
-      return x_only + ',' + to_hex(row.digest) + ',' + to_hex(std::span(row.signature).first(32)) +
-             ',' + selector + ',' + valid;
+      return x_only + ',' + to_hex(row.tweak) + ',' + to_hex(row.output_key) + ',' +
+             std::to_string(row.parity) + ',' + valid;
   }
 }
 
-int write(Kind kind, uint64_t seed, size_t count) {
+int write(Check kind, uint64_t seed, size_t count) {
   constexpr std::array kHeaders = {
       "pubkey,digest,signature,valid", "digest,signature,recovery_id,address",
       "pubkey,message,signature,valid", "internal_key,tweak,output_key,parity,valid"};
@@ -53,9 +53,9 @@ int write(Kind kind, uint64_t seed, size_t count) {
 }  // namespace k1b::vectors
 
 int main(int argc, char** argv) try {
-  using k1b::client::Kind;
-  std::map<std::string, Kind> kinds;
-  for (const Kind kind : k1b::client::kKinds) kinds[name_of(kind)] = kind;
+  using k1b::Check;
+  std::map<std::string, Check> kinds;
+  for (const Check kind : k1b::kChecks) kinds[name_of(kind)] = kind;
   std::string kind;
   uint64_t seed = 1;
   size_t count = 160;

@@ -48,8 +48,8 @@ bool openssl_verifies(Row row) {
 Answer openssl_recovers(const Row& row) {
   const Int r = first_32(row.signature);
   const Int s = last_32(row.signature);
-  if (row.selector > 3 || r == 0 || r >= n() || s == 0 || s >= n()) return {};
-  const auto nonce = Point::lift(row.selector >= 2 ? r + n() : r, row.selector % 2 == 1);
+  if (row.recovery_id > 3 || r == 0 || r >= n() || s == 0 || s >= n()) return {};
+  const auto nonce = Point::lift(row.recovery_id >= 2 ? r + n() : r, row.recovery_id % 2 == 1);
   if (!nonce) return {};
   const Point key = inverse_mod(r, n()) * (s * *nonce + -first_32(row.digest) * g());
   if (key.is_infinity()) return {};
@@ -59,11 +59,10 @@ Answer openssl_recovers(const Row& row) {
   return recovered(bytes);
 }
 
-// Whether a * (the row's x-only key) + b * G has the x that the signature starts with.
-bool openssl_sum_is(const Row& row, const Int& a, const Int& b, int parity) {
+// Whether a * (the row's x-only key) + b * G has this x and this parity of y.
+bool openssl_sum_is(const Row& row, const Int& a, const Int& b, const Int& x, int parity) {
   const auto key = Point::lift(first_32(row.key), false);
-  return key && b < n() && parity <= 1 &&
-         Point::lift(first_32(row.signature), parity == 1) == a * *key + b * g();
+  return key && b < n() && parity <= 1 && Point::lift(x, parity == 1) == a * *key + b * g();
 }
 
 }  // namespace
@@ -84,31 +83,32 @@ Bytes to_der(const std::array<uint8_t, 64>& signature) {
   return der;
 }
 
-Answer ask_libsecp256k1(Kind kind, const Row& row, k1b_high_s high_s) {
+Answer ask_libsecp256k1(Check kind, const Row& row, k1b_high_s high_s) {
   const secp256k1_context* context = secp256k1_context_static;
   const uint8_t* signature = row.signature.data();
-  if (kind == Kind::kSchnorr || kind == Kind::kTweak) {
+  if (kind == Check::kSchnorr || kind == Check::kTweak) {
     secp256k1_xonly_pubkey key;
     if (secp256k1_xonly_pubkey_parse(context, &key, row.key.data()) == 0) return {};
-    return verdict(1 == (kind == Kind::kSchnorr
-                             ? secp256k1_schnorrsig_verify(context, signature, row.message.data(),
-                                                           row.message.size(), &key)
-                             : secp256k1_xonly_pubkey_tweak_add_check(
-                                   context, signature, row.selector, &key, row.digest.data())));
+    return verdict(1 ==
+                   (kind == Check::kSchnorr
+                        ? secp256k1_schnorrsig_verify(context, signature, row.message.data(),
+                                                      row.message.size(), &key)
+                        : secp256k1_xonly_pubkey_tweak_add_check(
+                              context, row.output_key.data(), row.parity, &key, row.tweak.data())));
   }
   secp256k1_ecdsa_signature plain;
   secp256k1_pubkey key;
   if (secp256k1_ecdsa_signature_parse_compact(context, &plain, signature) == 0) return {};
   if (high_s == K1B_HIGH_S_ACCEPT) secp256k1_ecdsa_signature_normalize(context, &plain, &plain);
-  if (kind == Kind::kEcdsa) {
+  if (kind == Check::kEcdsa) {
     return verdict(secp256k1_ec_pubkey_parse(context, &key, row.key.data(), row.key_size) == 1 &&
                    secp256k1_ecdsa_verify(context, &plain, row.digest.data(), &key) == 1);
   }
-  if (row.selector > 3 || secp256k1_ecdsa_signature_normalize(context, nullptr, &plain) == 1)
+  if (row.recovery_id > 3 || secp256k1_ecdsa_signature_normalize(context, nullptr, &plain) == 1)
     return {};
   secp256k1_ecdsa_recoverable_signature recoverable;
   secp256k1_ecdsa_recoverable_signature_parse_compact(context, &recoverable, signature,
-                                                      row.selector);
+                                                      row.recovery_id);
   if (secp256k1_ecdsa_recover(context, &key, &recoverable, row.digest.data()) == 0) return {};
   std::array<uint8_t, 65> bytes{};
   size_t size = bytes.size();
@@ -116,16 +116,18 @@ Answer ask_libsecp256k1(Kind kind, const Row& row, k1b_high_s high_s) {
   return recovered(bytes);
 }
 
-Answer ask_openssl(Kind kind, const Row& row, k1b_high_s high_s) {
-  if (kind == Kind::kTweak)
-    return verdict(openssl_sum_is(row, 1, first_32(row.digest), row.selector));
-  if (kind == Kind::kSchnorr) {
+Answer ask_openssl(Check kind, const Row& row, k1b_high_s high_s) {
+  if (kind == Check::kTweak)
+    return verdict(
+        openssl_sum_is(row, 1, first_32(row.tweak), first_32(row.output_key), row.parity));
+  if (kind == Check::kSchnorr) {
     const Hash e =
         challenge(std::span(row.signature).first(32), std::span(row.key).first(32), row.message);
-    return verdict(openssl_sum_is(row, -Int::from_bytes(e), last_32(row.signature), 0));
+    return verdict(openssl_sum_is(row, -Int::from_bytes(e), last_32(row.signature),
+                                  first_32(row.signature), 0));
   }
   if (high_s == K1B_HIGH_S_REJECT && last_32(row.signature) > n() / 2) return {};
-  return kind == Kind::kEcdsa ? verdict(openssl_verifies(row)) : openssl_recovers(row);
+  return kind == Check::kEcdsa ? verdict(openssl_verifies(row)) : openssl_recovers(row);
 }
 
 }  // namespace k1b::vectors

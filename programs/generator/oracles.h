@@ -7,14 +7,13 @@
 namespace k1b::vectors {
 
 using client::Answer;
-using client::Kind;
 using client::Row;
 
 // The right answer, by definition.
-Answer ask_libsecp256k1(Kind kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+Answer ask_libsecp256k1(Check kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 
 // OpenSSL's own verifier for ECDSA. For the rest, their standards over OpenSSL's arithmetic.
-Answer ask_openssl(Kind kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+Answer ask_openssl(Check kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 
 // The answer of a recovery that gives this key.
 Answer recovered(const std::array<uint8_t, 65>& key);

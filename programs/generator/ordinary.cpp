@@ -31,7 +31,7 @@ void sign_ecdsa(Row& row, const uint8_t* secret) {
                                         nullptr));
   must(secp256k1_ecdsa_recoverable_signature_serialize_compact(signer(), row.signature.data(), &id,
                                                                &signature));
-  row.selector = static_cast<uint8_t>(id);
+  row.recovery_id = static_cast<uint8_t>(id);
 }
 
 // Writes the pair's x-only key, and returns its parity.
@@ -45,49 +45,48 @@ uint8_t write_key(const secp256k1_keypair& pair, uint8_t* destination) {
 
 }  // namespace
 
-Row signed_row(Kind kind, Random& random, uint32_t key_size, size_t message_size) {
+Row signed_row(Check kind, Random& random, uint32_t key_size, size_t message_size) {
   std::array<uint8_t, 32> secret{};
   random.fill(secret);
   Row row;
-  random.fill(row.digest);
-  if (kind == Kind::kEcdsa || kind == Kind::kRecover) {
-    row.key_size = kind == Kind::kRecover ? 65 : key_size;
+  random.fill(kind == Check::kTweak ? row.tweak : row.digest);
+  if (kind == Check::kEcdsa || kind == Check::kRecover) {
+    row.key_size = kind == Check::kRecover ? 65 : key_size;
     sign_ecdsa(row, secret.data());
     return row;
   }
   secp256k1_keypair pair;
   must(secp256k1_keypair_create(signer(), &pair, secret.data()));
   write_key(pair, row.key.data());
-  if (kind == Kind::kSchnorr) {
+  if (kind == Check::kSchnorr) {
     row.message.resize(message_size);
     random.fill(row.message);
     must(secp256k1_schnorrsig_sign_custom(signer(), row.signature.data(), row.message.data(),
                                           message_size, &pair, nullptr));
   } else {
-    must(secp256k1_keypair_xonly_tweak_add(signer(), &pair, row.digest.data()));
-    row.selector = write_key(pair, row.signature.data());
+    must(secp256k1_keypair_xonly_tweak_add(signer(), &pair, row.tweak.data()));
+    row.parity = write_key(pair, row.output_key.data());
   }
   return row;
 }
 
-void corrupt(Kind kind, Row& row, Random& random) {
+void corrupt(Check kind, Row& row, Random& random) {
   using Field = std::span<uint8_t>;
   const Field key =
-      Field(row.key).first(kind == Kind::kEcdsa ? std::clamp(row.key_size, 1U, 65U) : 32);
-  const Field selector(&row.selector, 1);
+      Field(row.key).first(kind == Check::kEcdsa ? std::clamp(row.key_size, 1U, 65U) : 32);
   Field field;
   switch (kind) {
-    case Kind::kEcdsa:
+    case Check::kEcdsa:
       field = random.pick<Field>({row.digest, row.signature, key, key.first(1)});
       break;
-    case Kind::kRecover:
-      field = random.pick<Field>({row.digest, row.signature, selector});
+    case Check::kRecover:
+      field = random.pick<Field>({row.digest, row.signature, Field(&row.recovery_id, 1)});
       break;
-    case Kind::kSchnorr:
+    case Check::kSchnorr:
       field = random.pick<Field>({row.message.empty() ? key : row.message, row.signature, key});
       break;
-    case Kind::kTweak:
-      field = random.pick<Field>({row.digest, Field(row.signature).first(32), key, selector});
+    case Check::kTweak:
+      field = random.pick<Field>({row.tweak, row.output_key, key, Field(&row.parity, 1)});
       break;
   }
   const size_t bit = random.below(8 * field.size());

@@ -8,9 +8,9 @@ namespace k1b::vectors {
 
 // A valid row with a fresh key and a low s, signed by libsecp256k1. A recovery row also has the key
 // that it recovers.
-Row signed_row(Kind kind, Random& random, uint32_t key_size = 33, size_t message_size = 32);
+Row signed_row(Check kind, Random& random, uint32_t key_size = 33, size_t message_size = 32);
 
 // Flips one bit among those that the row's kind reads.
-void corrupt(Kind kind, Row& row, Random& random);
+void corrupt(Check kind, Row& row, Random& random);
 
 }  // namespace k1b::vectors

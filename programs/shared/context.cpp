@@ -7,27 +7,19 @@ namespace k1b::client {
 namespace {
 
 // For rows whose messages all have one size.
-k1b_status judge_alike(k1b_context* context, Kind kind, std::span<const Row> rows,
+k1b_status judge_alike(k1b_context* context, Check kind, std::span<const Row> rows,
                        k1b_high_s high_s, std::vector<Answer>& answers) {
   answers.assign(rows.size(), {});
   if (rows.empty()) return K1B_OK;
   Bytes messages;
   for (const Row& row : rows)
     messages.insert(messages.end(), row.message.begin(), row.message.end());
-  const Row& row = rows.front();
-  const auto in = [](const auto& field) { return k1b_in{&field, sizeof(Row)}; };
+  RowViews views = views_of(rows.front());
+  views.message = {messages.data(), views.message_size};
   const auto out = [](auto& field) { return k1b_out{&field, sizeof(Answer)}; };
   Bytes valid(rows.size());
-  const k1b_status status =
-      call(context, kind, rows.size(),
-           {in(row.digest),
-            in(row.signature),
-            in(row.key),
-            in(row.key_size),
-            in(row.selector),
-            {messages.data(), row.message.size()},
-            row.message.size()},
-           high_s, {valid.data(), out(answers[0].key), out(answers[0].address)});
+  const k1b_status status = call(context, kind, rows.size(), views, high_s,
+                                 {valid.data(), out(answers[0].key), out(answers[0].address)});
   for (size_t i = 0; i < rows.size(); ++i) answers[i].valid = valid[i];
   return status;
 }
@@ -45,27 +37,34 @@ void throw_on_error(k1b_status status) {
   if (status != K1B_OK) throw std::runtime_error(k1b_status_string(status));
 }
 
-k1b_status call(k1b_context* context, Kind kind, size_t count, const RowViews& rows,
+RowViews views_of(const Row& first, size_t stride) {
+  const auto in = [&](const auto& field) { return k1b_in{&field, stride}; };
+  return {in(first.digest),          in(first.signature), in(first.key),        in(first.key_size),
+          in(first.recovery_id),     in(first.tweak),     in(first.output_key), in(first.parity),
+          {first.message.data(), 0}, first.message.size()};
+}
+
+k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
                 k1b_high_s high_s, const AnswerViews& answers) {
   switch (kind) {
-    case Kind::kEcdsa:
+    case Check::kEcdsa:
       return k1b_ecdsa_verify(context, count, rows.digest, rows.signature, rows.key, rows.key_size,
                               high_s, answers.valid);
-    case Kind::kRecover:
-      return k1b_ecdsa_recover(context, count, rows.digest, rows.signature, rows.selector, high_s,
-                               answers.key, answers.address, answers.valid);
-    case Kind::kSchnorr:
+    case Check::kRecover:
+      return k1b_ecdsa_recover(context, count, rows.digest, rows.signature, rows.recovery_id,
+                               high_s, answers.key, answers.address, answers.valid);
+    case Check::kSchnorr:
       return k1b_schnorr_verify(context, count, rows.message, rows.message_size, rows.signature,
                                 rows.key, answers.valid);
     default:
-      return k1b_tweak_check(context, count, rows.key, rows.digest, rows.signature, rows.selector,
+      return k1b_tweak_check(context, count, rows.key, rows.tweak, rows.output_key, rows.parity,
                              answers.valid);
   }
 }
 
-k1b_status judge(k1b_context* context, Kind kind, std::span<const Row> rows, k1b_high_s high_s,
+k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
                  std::vector<Answer>& answers) {
-  if (kind != Kind::kSchnorr) return judge_alike(context, kind, rows, high_s, answers);
+  if (kind != Check::kSchnorr) return judge_alike(context, kind, rows, high_s, answers);
   std::map<size_t, std::vector<size_t>> by_size;
   for (size_t i = 0; i < rows.size(); ++i) by_size[rows[i].message.size()].push_back(i);
   answers.assign(rows.size(), {});
@@ -92,7 +91,7 @@ k1b_info Context::info() const {
   return info;
 }
 
-std::vector<Answer> Context::judge(Kind kind, std::span<const Row> rows, k1b_high_s high_s) const {
+std::vector<Answer> Context::judge(Check kind, std::span<const Row> rows, k1b_high_s high_s) const {
   std::vector<Answer> answers;
   throw_on_error(client::judge(get(), kind, rows, high_s, answers));
   return answers;

@@ -15,9 +15,12 @@ void throw_on_error(k1b_status status);
 
 // Where the fields of a batch lie.
 struct RowViews {
-  k1b_in digest, signature, key, key_size, selector, message;
+  k1b_in digest, signature, key, key_size, recovery_id, tweak, output_key, parity, message;
   size_t message_size;
 };
+
+// The fields of an array of Rows, or with a stride of 0 of one row. All have the first's message.
+RowViews views_of(const Row& first, size_t stride = sizeof(Row));
 
 struct AnswerViews {
   uint8_t* valid;
@@ -25,11 +28,11 @@ struct AnswerViews {
 };
 
 // Makes the C call of that kind.
-k1b_status call(k1b_context* context, Kind kind, size_t count, const RowViews& rows,
+k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
                 k1b_high_s high_s, const AnswerViews& answers);
 
 // Makes one call for each size of message, and stops at the first that fails.
-k1b_status judge(k1b_context* context, Kind kind, std::span<const Row> rows, k1b_high_s high_s,
+k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
                  std::vector<Answer>& answers);
 
 class Context {
@@ -38,7 +41,7 @@ class Context {
 
   k1b_context* get() const { return context_.get(); }
   k1b_info info() const;
-  std::vector<Answer> judge(Kind kind, std::span<const Row> rows,
+  std::vector<Answer> judge(Check kind, std::span<const Row> rows,
                             k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
 
  private:

@@ -8,24 +8,30 @@
 #include <string_view>
 #include <vector>
 
+#include "cuda/checks/check.h"
+
+namespace k1b {
+
+constexpr const char* name_of(Check kind) {
+  return std::array{"ecdsa", "recover", "schnorr", "tweak"}.at(static_cast<size_t>(kind));
+}
+
+}  // namespace k1b
+
 namespace k1b::client {
 
 using Bytes = std::vector<uint8_t>;
 
-enum class Kind { kEcdsa, kRecover, kSchnorr, kTweak };
-inline constexpr std::array kKinds = {Kind::kEcdsa, Kind::kRecover, Kind::kSchnorr, Kind::kTweak};
-
-constexpr const char* name_of(Kind kind) {
-  return std::array{"ecdsa", "recover", "schnorr", "tweak"}.at(static_cast<size_t>(kind));
-}
-
-// Each kind uses the fields that its C call takes.
+// Each check uses the fields that its C call takes.
 struct Row {
-  std::array<uint8_t, 32> digest{};     // Or the tweak.
-  std::array<uint8_t, 64> signature{};  // Or, in the first half, the output key.
-  std::array<uint8_t, 65> key{};        // An x-only key is the first 32 bytes.
-  uint8_t selector = 0;                 // The recovery id, or the parity.
+  std::array<uint8_t, 32> digest{};
+  std::array<uint8_t, 64> signature{};
+  std::array<uint8_t, 65> key{};  // An x-only key is the first 32 bytes.
+  uint8_t recovery_id = 0;
+  uint8_t parity = 0;
   uint32_t key_size = 0;
+  std::array<uint8_t, 32> tweak{};
+  std::array<uint8_t, 32> output_key{};
   Bytes message{};
 };
 

@@ -26,7 +26,7 @@ Tally soak(k1b_context* context, uint64_t seed, Clock::time_point end) {
   k1b::vectors::Random random(seed);
   Tally total;
   do {
-    const k1b::client::Kind kind = k1b::client::kKinds.at(random.below(4));
+    const k1b::Check kind = k1b::kChecks.at(random.below(4));
     const bool time_is_short = end - Clock::now() < std::chrono::seconds(8);
     const size_t count = 1 + random.below(size_t{1} << random.between(0, time_is_short ? 12 : 16));
     add(total, k1b::tools::soak_round(context, kind, count, count < 256 ? 4 : 256, random));

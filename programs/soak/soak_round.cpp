@@ -13,7 +13,6 @@ namespace {
 
 using client::Answer;
 using client::Bytes;
-using client::Kind;
 using client::Row;
 using client::to_hex;
 using vectors::Random;
@@ -49,9 +48,9 @@ class Scattered {
   Bytes bytes_;
 };
 
-std::vector<Row> mixed_rows(Kind kind, size_t count, size_t constructed_every, Random& random,
+std::vector<Row> mixed_rows(Check kind, size_t count, size_t constructed_every, Random& random,
                             Tally& tally) {
-  const size_t message_size = kind != Kind::kSchnorr ? 0 : random.coin() ? 32 : random.below(200);
+  const size_t message_size = kind != Check::kSchnorr ? 0 : random.coin() ? 32 : random.below(200);
   std::vector<Row> rows;
   bool last_is_signed = false;
   while (rows.size() < count) {
@@ -80,7 +79,7 @@ std::vector<Row> mixed_rows(Kind kind, size_t count, size_t constructed_every, R
 
 }  // namespace
 
-Tally soak_round(k1b_context* context, Kind kind, size_t count, size_t constructed_every,
+Tally soak_round(k1b_context* context, Check kind, size_t count, size_t constructed_every,
                  Random& random) {
   Tally tally;
   const std::vector<Row> rows = mixed_rows(kind, count, constructed_every, random, tally);
@@ -94,18 +93,21 @@ Tally soak_round(k1b_context* context, Kind kind, size_t count, size_t construct
   Scattered signatures = column(64, [](const Row& row) { return row.signature.data(); });
   Scattered keys = column(65, [](const Row& row) { return row.key.data(); });
   Scattered key_sizes = column(4, [](const Row& row) { return &row.key_size; });
-  Scattered selectors = column(1, [](const Row& row) { return &row.selector; });
+  Scattered ids = column(1, [](const Row& row) { return &row.recovery_id; });
+  Scattered tweaks = column(32, [](const Row& row) { return row.tweak.data(); });
+  Scattered outputs = column(32, [](const Row& row) { return row.output_key.data(); });
+  Scattered parities = column(1, [](const Row& row) { return &row.parity; });
   Scattered messages = column(message_size, [](const Row& row) { return row.message.data(); });
   Scattered verdicts(count, 1, random, false);
   Scattered recovered(count, 65, random);
   Scattered addresses(count, 20, random);
-  const bool want_key = random.coin() && kind == Kind::kRecover;
-  const bool want_address = random.below(4) != 0 && kind == Kind::kRecover;
+  const bool want_key = random.coin() && kind == Check::kRecover;
+  const bool want_address = random.below(4) != 0 && kind == Check::kRecover;
   const k1b_high_s high_s = random.pick({K1B_HIGH_S_ACCEPT, K1B_HIGH_S_REJECT});
   client::throw_on_error(
       client::call(context, kind, count,
-                   {digests.in(), signatures.in(), keys.in(), key_sizes.in(), selectors.in(),
-                    messages.in(), message_size},
+                   {digests.in(), signatures.in(), keys.in(), key_sizes.in(), ids.in(), tweaks.in(),
+                    outputs.in(), parities.in(), messages.in(), message_size},
                    high_s, {verdicts.at(0), recovered.out(want_key), addresses.out(want_address)}));
 
   for (size_t i = 0; i < count; ++i) {
@@ -118,11 +120,11 @@ Tally soak_round(k1b_context* context, Kind kind, size_t count, size_t construct
     if (expected.valid == 0) ++tally.invalid;
     if (found == expected) continue;
     tally.disagreements.push_back(fmt::format(
-        "{} row {} of {}: libsecp256k1 says {}, k1batch {}. high_s {} digest {} signature {} key "
-        "{} "
-        "key_size {} selector {} message {}",
+        "{} row {} of {}: libsecp256k1 says {}, k1batch {}. high_s {} digest {} signature {} "
+        "key {} key_size {} recovery_id {} tweak {} output_key {} parity {} message {}",
         name_of(kind), i, count, expected.valid, found.valid, high_s, to_hex(row.digest),
-        to_hex(row.signature), to_hex(row.key), row.key_size, row.selector, to_hex(row.message)));
+        to_hex(row.signature), to_hex(row.key), row.key_size, row.recovery_id, to_hex(row.tweak),
+        to_hex(row.output_key), row.parity, to_hex(row.message)));
   }
   if (!verdicts.is_clean() || !recovered.is_clean() || !addresses.is_clean()) {
     tally.disagreements.push_back(

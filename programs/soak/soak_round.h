@@ -14,7 +14,7 @@ struct Tally {
 };
 
 // One row in `constructed_every` is constructed. Throws if the call fails.
-Tally soak_round(k1b_context* context, client::Kind kind, size_t count, size_t constructed_every,
+Tally soak_round(k1b_context* context, Check kind, size_t count, size_t constructed_every,
                  vectors::Random& random);
 
 }  // namespace k1b::tools

@@ -9,13 +9,13 @@ namespace {
 // Good arguments for two rows of any kind, for a test to spoil.
 class Arguments : public BackendTest {
  protected:
-  k1b_status call(Kind kind) {
+  k1b_status call(Check kind) {
     return client::call(use_context_ ? context().get() : nullptr, kind, count_, rows_, high_s_,
                         answers_);
   }
 
-  void expect_refused(std::initializer_list<Kind> kinds, k1b_status status) {
-    for (const Kind kind : kinds) {
+  void expect_refused(std::initializer_list<Check> kinds, k1b_status status) {
+    for (const Check kind : kinds) {
       EXPECT_EQ(call(kind), status) << name_of(kind);
       EXPECT_EQ(out_, Bytes(256, 7)) << name_of(kind);
     }
@@ -26,17 +26,18 @@ class Arguments : public BackendTest {
   k1b_in column_ = {in_.data(), 65};
   bool use_context_ = true;
   size_t count_ = 2;
-  client::RowViews rows_ = {column_, column_, column_, column_, column_, column_, 32};
+  client::RowViews rows_ = {column_, column_, column_, column_, column_,
+                            column_, column_, column_, column_, 32};
   k1b_high_s high_s_ = K1B_HIGH_S_ACCEPT;
   client::AnswerViews answers_ = {out_.data(), {&out_[2], 65}, {&out_[132], 20}};
 };
 K1B_ON_EACH_BACKEND(Arguments);
 
-using enum Kind;
+using enum Check;
 
 TEST_P(Arguments, EachBadColumn) {
   using Views = client::RowViews;
-  const auto spoil = [&](k1b_in Views::*column, std::initializer_list<Kind> kinds) {
+  const auto spoil = [&](k1b_in Views::*column, std::initializer_list<Check> kinds) {
     rows_.*column = {nullptr, 65};
     expect_refused(kinds, K1B_ERROR_NULL_POINTER);
     for (const size_t stride : {SIZE_MAX, SIZE_MAX / 2, SIZE_MAX - 64}) {
@@ -45,11 +46,13 @@ TEST_P(Arguments, EachBadColumn) {
     }
     rows_.*column = column_;
   };
-  spoil(&Views::digest, {kEcdsa, kRecover, kTweak});
-  spoil(&Views::signature, {kEcdsa, kRecover, kSchnorr, kTweak});
+  spoil(&Views::digest, {kEcdsa, kRecover});
+  spoil(&Views::signature, {kEcdsa, kRecover, kSchnorr});
   spoil(&Views::key, {kEcdsa, kSchnorr, kTweak});
   spoil(&Views::key_size, {kEcdsa});
-  spoil(&Views::selector, {kRecover, kTweak});
+  spoil(&Views::recovery_id, {kRecover});
+  for (const auto column : {&Views::tweak, &Views::output_key, &Views::parity})
+    spoil(column, {kTweak});
   spoil(&Views::message, {kSchnorr});
 }
 
@@ -97,7 +100,7 @@ TEST_P(Arguments, NoRowsNeedNoPointers) {
   count_ = 0;
   rows_ = {};
   answers_ = {};
-  for (const Kind kind : kKinds) EXPECT_EQ(call(kind), K1B_OK);
+  for (const Check kind : kChecks) EXPECT_EQ(call(kind), K1B_OK);
 }
 
 TEST(Config, EachFieldOutOfRange) {

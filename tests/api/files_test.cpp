@@ -39,7 +39,7 @@ class Files : public BackendTest {
 K1B_ON_EACH_BACKEND(Files);
 
 TEST_P(Files, TheProjectsOwn) {
-  for (const Kind kind : kKinds) expect_file(path("vectors") / name_of(kind) += ".csv", 160);
+  for (const Check kind : kChecks) expect_file(path("vectors") / name_of(kind) += ".csv", 160);
 }
 
 class OutsideFiles : public Files {
@@ -96,12 +96,12 @@ TEST_P(OutsideFiles, WycheproofUnderBitcoinsOldRules) {
       for (const json& test : group.at("tests"))
         cli::set_signature(read.rows.at(next++), bytes(test.at("sig")), cli::Encoding::kDerLax);
     }
-    const std::vector<Answer> answers = context().judge(Kind::kEcdsa, read.rows);
+    const std::vector<Answer> answers = context().judge(Check::kEcdsa, read.rows);
     int newly_valid = 0;
     for (size_t i = 0; i < answers.size(); ++i)
       newly_valid += answers[i].valid - (read.origins[i].answer == "1" ? 1 : 0);
     EXPECT_EQ(newly_valid, count);
-    expect_libsecp256k1s_answers(Kind::kEcdsa, read.rows);
+    expect_libsecp256k1s_answers(Check::kEcdsa, read.rows);
   }
 }
 
@@ -111,11 +111,11 @@ TEST_P(OutsideFiles, Bip341) {
   for (const json& output : file.at("scriptPubKey")) {
     std::vector<Row> rows(2);
     put(output.at("given").at("internalPubkey"), rows[0].key);
-    put(output.at("intermediary").at("tweak"), rows[0].digest);
-    put(output.at("intermediary").at("tweakedPubkey"), rows[0].signature);
+    put(output.at("intermediary").at("tweak"), rows[0].tweak);
+    put(output.at("intermediary").at("tweakedPubkey"), rows[0].output_key);
     rows[1] = rows[0];
-    rows[1].selector = 1;
-    const std::vector<Answer> answers = context().judge(Kind::kTweak, rows);
+    rows[1].parity = 1;
+    const std::vector<Answer> answers = context().judge(Check::kTweak, rows);
     EXPECT_EQ(answers[0].valid + answers[1].valid, 1);
     for (const json& block :
          output.at("expected").value("scriptPathControlBlocks", json::array())) {
@@ -131,7 +131,7 @@ TEST_P(OutsideFiles, Bip341) {
     put(spent.at("scriptPubKey").get<std::string>().substr(4), row.key);
     put(input.at("expected").at("witness").at(0), row.signature);
   }
-  expect_answers(Kind::kSchnorr, rows, std::vector<Answer>(7, {.valid = 1}));
+  expect_answers(Check::kSchnorr, rows, std::vector<Answer>(7, {.valid = 1}));
 }
 
 TEST_P(OutsideFiles, GoEthereumsEcrecover) {
@@ -144,8 +144,10 @@ TEST_P(OutsideFiles, GoEthereumsEcrecover) {
     put(input.substr(0, 64), row.digest);
     put(input.substr(128), row.signature);
     // The whole word must be 27 or 28. Anything else maps to an id that is invalid.
-    row.selector = v == std::string(62, '0') + "1b" ? 0 : v == std::string(62, '0') + "1c" ? 1 : 4;
-    const Answer answer = context().judge(Kind::kRecover, {&row, 1}).at(0);
+    row.recovery_id = v == std::string(62, '0') + "1b"   ? 0
+                      : v == std::string(62, '0') + "1c" ? 1
+                                                         : 4;
+    const Answer answer = context().judge(Check::kRecover, {&row, 1}).at(0);
     EXPECT_EQ(answer.valid != 0 ? std::string(24, '0') + client::to_hex(answer.address) : "",
               test.at("Expected").get<std::string>());
   }

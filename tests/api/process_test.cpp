@@ -22,7 +22,7 @@ TEST_P(Threads, ThirtyTwoShareAContext) {
   std::vector<std::future<void>> threads;
   for (size_t thread = 0; thread < 32; ++thread) {
     threads.push_back(std::async(std::launch::async, [&, thread] {
-      const Sample own(kKinds.at(thread % 4), 7, thread);
+      const Sample own(kChecks.at(thread % 4), 7, thread);
       for (const size_t count : {1 + thread, thread % 5 == 0 ? 5 * small : 3, size_t{2}}) {
         const Sample sample = own.repeated(count);
         EXPECT_TRUE(shared.judge(sample.kind, sample.rows) == sample.answers) << thread;
@@ -66,7 +66,7 @@ TEST_P(Fork, InheritedContextsWorkOnTheCpuOrSayWhyNot) {
   k1b_config automatic = client::config_for(has_gpu ? K1B_BACKEND_AUTO : K1B_BACKEND_CPU);
   automatic.gpu_min_rows = 1;
   const Context fallback(automatic);
-  const Sample sample(Kind::kRecover, 20);
+  const Sample sample(Check::kRecover, 20);
   context();
 
   // Another thread is inside the library, perhaps holding its locks, at each fork.
@@ -76,7 +76,7 @@ TEST_P(Fork, InheritedContextsWorkOnTheCpuOrSayWhyNot) {
     for (std::array<uint8_t, 8> valid{}; !done;) {
       EXPECT_EQ(
           k1b_ecdsa_recover(fallback.get(), valid.size(), {&row.digest, 0}, {&row.signature, 0},
-                            {&row.selector, 0}, K1B_HIGH_S_ACCEPT, {}, {}, valid.data()),
+                            {&row.recovery_id, 0}, K1B_HIGH_S_ACCEPT, {}, {}, valid.data()),
           K1B_OK);
     }
   });
@@ -99,7 +99,7 @@ TEST_P(Fork, AfterProbingANewContextUsesTheCpuOrSaysWhyNot) {
   char name = 0;
   const bool cpu_build = k1b_device_name(0, &name, 1) == K1B_ERROR_BUILT_WITHOUT_CUDA;
   const k1b_status cause = cpu_build ? K1B_ERROR_BUILT_WITHOUT_CUDA : K1B_ERROR_FORKED;
-  const Sample sample(Kind::kEcdsa, 20);
+  const Sample sample(Check::kEcdsa, 20);
   expect_in_child([&] {
     const k1b_config on_cuda = client::config_for(K1B_BACKEND_CUDA);
     k1b_context* refused = nullptr;

@@ -15,7 +15,7 @@ using vectors::Random;
 
 class Verdicts : public BackendTest {
  protected:
-  static std::vector<Row> family(Kind kind, std::string_view name, size_t count) {
+  static std::vector<Row> family(Check kind, std::string_view name, size_t count) {
     Random random(7);
     std::vector<Row> rows;
     for (const vectors::Family& each : vectors::families()) {
@@ -28,12 +28,12 @@ class Verdicts : public BackendTest {
 K1B_ON_EACH_BACKEND(Verdicts);
 
 TEST_P(Verdicts, ConstructedRows) {
-  for (const Kind kind : kKinds) {
+  for (const Check kind : kChecks) {
     std::vector<Row> rows;
     for (const vectors::Case& each : vectors::constructed_cases(kind, 2, 400))
       rows.push_back(each.row);
     expect_libsecp256k1s_answers(kind, rows);
-    if (kind == Kind::kEcdsa || kind == Kind::kRecover)
+    if (kind == Check::kEcdsa || kind == Check::kRecover)
       expect_libsecp256k1s_answers(kind, rows, K1B_HIGH_S_REJECT);
   }
 }
@@ -42,19 +42,19 @@ TEST_P(Verdicts, EveryKeyPrefixAtBothLengths) {
   Random random(3);
   std::vector<Row> rows;
   for (int key = 0; key < 4; ++key) {
-    Row row = vectors::signed_row(Kind::kEcdsa, random, 65);
+    Row row = vectors::signed_row(Check::kEcdsa, random, 65);
     for (unsigned i = 0; i < 512; ++i) {
       row.key[0] = static_cast<uint8_t>(i);
       row.key_size = i < 256 ? 33 : 65;
       rows.push_back(row);
     }
   }
-  expect_libsecp256k1s_answers(Kind::kEcdsa, rows);
+  expect_libsecp256k1s_answers(Check::kEcdsa, rows);
 }
 
 TEST_P(Verdicts, MixedRowsAtAnyStrideAndAlignment) {
   Random random(4);
-  for (const Kind kind : kKinds) {
+  for (const Check kind : kChecks) {
     for (const size_t count :
          {size_t{1}, size_t{33}, size_t{context().info().small_batch_rows + 7}}) {
       const tools::Tally tally =
@@ -65,7 +65,7 @@ TEST_P(Verdicts, MixedRowsAtAnyStrideAndAlignment) {
 }
 
 TEST_P(Verdicts, RecoveryGivesWhatIsAskedFor) {
-  const Sample sample(Kind::kRecover, 9);
+  const Sample sample(Check::kRecover, 9);
   const Row& row = sample.rows[0];
   for (unsigned wanted = 0; wanted < 4; ++wanted) {
     std::vector<Answer> expected = sample.answers;
@@ -75,7 +75,7 @@ TEST_P(Verdicts, RecoveryGivesWhatIsAskedFor) {
       return k1b_out{(wanted & bit) != 0 ? &field : nullptr, sizeof(Answer)};
     };
     ASSERT_EQ(k1b_ecdsa_recover(context().get(), found.size(), {&row.digest, sizeof row},
-                                {&row.signature, sizeof row}, {&row.selector, sizeof row},
+                                {&row.signature, sizeof row}, {&row.recovery_id, sizeof row},
                                 K1B_HIGH_S_ACCEPT, out(1, found[0].key), out(2, found[0].address),
                                 valid.data()),
               K1B_OK);
@@ -89,23 +89,24 @@ TEST_P(Verdicts, RecoveryGivesWhatIsAskedFor) {
 }
 
 TEST_P(Verdicts, NoAnswerSurvivesFromTheCallBefore) {
-  for (const Kind kind : kKinds) {
+  for (const Check kind : kChecks) {
     Random random(5);
     const Row good = vectors::signed_row(kind, random);
     Row bad = good;
-    if (kind == Kind::kEcdsa) bad.key[0] = 5;
-    if (kind != Kind::kEcdsa) bad.signature.fill(0xff);
+    if (kind == Check::kEcdsa) bad.key[0] = 5;
+    if (kind != Check::kEcdsa) bad.signature.fill(0xff);
+    bad.output_key.fill(0xff);
     for (const Row& row : {good, bad, good}) expect_libsecp256k1s_answers(kind, {row});
   }
 }
 
 // Rows share inversions in groups of up to 16, in batches of 1,024 rows a multiprocessor or more.
 TEST_P(Verdicts, ABadRowAtAnyPlaceInAGroupSparesItsNeighbours) {
-  const std::vector<std::pair<Kind, const char*>> spoilers = {
-      {Kind::kEcdsa, "r or s out of range"}, {Kind::kEcdsa, "key x off the curve"},
-      {Kind::kEcdsa, "u1*G = -u2*Q"},        {Kind::kRecover, "r or s out of range"},
-      {Kind::kRecover, "key at infinity"},   {Kind::kSchnorr, "R at infinity"},
-      {Kind::kSchnorr, "key off the curve"}, {Kind::kTweak, "tweak cancels the key"}};
+  const std::vector<std::pair<Check, const char*>> spoilers = {
+      {Check::kEcdsa, "r or s out of range"}, {Check::kEcdsa, "key x off the curve"},
+      {Check::kEcdsa, "u1*G = -u2*Q"},        {Check::kRecover, "r or s out of range"},
+      {Check::kRecover, "key at infinity"},   {Check::kSchnorr, "R at infinity"},
+      {Check::kSchnorr, "key off the curve"}, {Check::kTweak, "tweak cancels the key"}};
   for (const auto& [kind, name] : spoilers) {
     const std::vector<Row> bad = family(kind, name, 5);
     // 17 is prime to the group's size, so the bad rows visit every place. Then come two whole
@@ -124,7 +125,7 @@ TEST_P(Verdicts, ABadRowAtAnyPlaceInAGroupSparesItsNeighbours) {
 }
 
 TEST_P(Verdicts, ALostCarryIsNoticedAndRedone) {
-  for (const Kind kind : {Kind::kEcdsa, Kind::kRecover}) {
+  for (const Check kind : {Check::kEcdsa, Check::kRecover}) {
     const std::vector<Row> rows = family(kind, "lost carry", 8);
     const k1b_info before = context().info();
     expect_libsecp256k1s_answers(kind, rows);
@@ -136,7 +137,7 @@ TEST_P(Verdicts, ALostCarryIsNoticedAndRedone) {
 
 TEST_P(Verdicts, OrdinaryRowsTakeNoDetour) {
   const uint64_t before = context().info().detour_rows;
-  for (const Kind kind : kKinds) {
+  for (const Check kind : kChecks) {
     const Sample sample(kind, 60);
     expect_answers(kind, sample.rows, sample.answers);
   }
@@ -147,14 +148,14 @@ TEST_P(Verdicts, SchnorrMessagesOfEveryLength) {
   Random random(6);
   std::vector<Row> rows;
   const auto add = [&](size_t size) {
-    rows.push_back(vectors::signed_row(Kind::kSchnorr, random, 32, size));
+    rows.push_back(vectors::signed_row(Check::kSchnorr, random, 32, size));
     rows.push_back(rows.back());
     (size == 0 ? rows.back().signature.back() : rows.back().message.back()) ^= 1;
   };
   for (size_t size = 0; size <= 130; ++size) add(size);
   // More of the longest than one slot holds.
   for (int i = 0; i < 16; ++i) add(K1B_MAX_MESSAGE_SIZE);
-  const std::vector<Answer> answers = context().judge(Kind::kSchnorr, rows);
+  const std::vector<Answer> answers = context().judge(Check::kSchnorr, rows);
   for (size_t i = 0; i < rows.size(); ++i)
     EXPECT_EQ(answers[i].valid, 1 - i % 2) << rows[i].message.size();
 }
@@ -168,7 +169,7 @@ TEST_P(Verdicts, NoByteIsReadPastAKeysLength) {
   Random random(8);
   for (const uint32_t size : {33U, 65U, 0U, 1U, 32U, 64U, 66U, ~0U}) {
     const uint32_t readable = size == 33 || size == 65 ? size : 0;
-    const Row row = vectors::signed_row(Kind::kEcdsa, random, size == 65 ? 65 : 33);
+    const Row row = vectors::signed_row(Check::kEcdsa, random, size == 65 ? 65 : 33);
     uint8_t* key = memory + page - readable;
     std::memcpy(key, row.key.data(), readable);
     Bytes valid(3, 7);

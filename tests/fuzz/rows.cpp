@@ -23,14 +23,21 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   vectors::Random random(seed);
   client::Row row = family.make(random);
   size_t at = kHeader;
-  for (const auto field : std::array<std::span<uint8_t>, 5>{
-           {{&row.selector, 1}, row.signature, row.key, row.digest, row.message}}) {
+  for (const auto field : std::array<std::span<uint8_t>, 8>{{{&row.recovery_id, 1},
+                                                             {&row.parity, 1},
+                                                             row.signature,
+                                                             row.key,
+                                                             row.digest,
+                                                             row.tweak,
+                                                             row.output_key,
+                                                             row.message}}) {
     for (size_t i = 0; i < field.size() && at < size; ++i) field[i] ^= data[at++];
   }
 
   const client::Answer expected = vectors::ask_libsecp256k1(family.kind, row, high_s);
   client::Row filler = row;  // Refused at once, and only there to make the batch a large one.
   filler.signature.fill(0xff);
+  filler.output_key.fill(0xff);
   for (const size_t count : {size_t{1}, size_t{context.info().small_batch_rows + 1}}) {
     std::vector<client::Row> rows(count, filler);
     rows[0] = row;

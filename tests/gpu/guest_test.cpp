@@ -41,14 +41,14 @@ class Guest : public GpuTest {
         K1B_OK);
     EXPECT_TRUE(
         valid ==
-        Bytes(count, vectors::ask_libsecp256k1(Kind::kEcdsa, row_, K1B_HIGH_S_ACCEPT).valid));
+        Bytes(count, vectors::ask_libsecp256k1(Check::kEcdsa, row_, K1B_HIGH_S_ACCEPT).valid));
   }
 
   static void report(const char* what, double value) {
     std::cout << "  " << what << ": " << value << '\n';
   }
 
-  Row row_ = Sample(Kind::kEcdsa, 1).rows[0];
+  Row row_ = Sample(Check::kEcdsa, 1).rows[0];
   k1b_config config_ = client::config_for(K1B_BACKEND_CUDA);
 };
 

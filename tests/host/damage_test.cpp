@@ -30,7 +30,7 @@ class Damage : public testing::Test {
     return status;
   }
 
-  static Sample malformed(Kind kind) {
+  static Sample malformed(Check kind) {
     Sample sample(kind, 1);
     sample.rows[0].signature.fill(0xff);
     sample.answers[0] = {};
@@ -51,7 +51,7 @@ class Damage : public testing::Test {
 TEST_F(Damage, AnyBitOfARowsStateIsAFault) {
   const auto state = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].state; };
   for (unsigned bit = 0; bit < 32; ++bit) {
-    const Kind kind = kKinds.at(bit % 3);
+    const Check kind = kChecks.at(bit % 3);
     for (const Step step : {Step::kPose, Step::kSpreadConclude}) {
       EXPECT_EQ(run(malformed(kind), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
       EXPECT_EQ(run(Sample(kind, 1), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
@@ -61,8 +61,8 @@ TEST_F(Damage, AnyBitOfARowsStateIsAFault) {
 
 TEST_F(Damage, NoBitOfItsGoalExcusesAWrongParity) {
   const auto goal = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].problem.goal; };
-  Sample sample(Kind::kTweak, 1);
-  sample.rows[0].selector ^= 1;
+  Sample sample(Check::kTweak, 1);
+  sample.rows[0].parity ^= 1;
   sample.answers[0] = {};
   for (unsigned bit = 0; bit < 32; ++bit) {
     EXPECT_EQ(run(sample, flip(Step::kPose, goal, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
@@ -71,7 +71,7 @@ TEST_F(Damage, NoBitOfItsGoalExcusesAWrongParity) {
 
 TEST_F(Damage, NoBitOfAResultChangesItsVerdict) {
   const auto verdict = [](const Chunk& chunk) -> auto& { return chunk.results[0]; };
-  for (const Sample& sample : {malformed(Kind::kEcdsa), Sample(Kind::kEcdsa, 1)}) {
+  for (const Sample& sample : {malformed(Check::kEcdsa), Sample(Check::kEcdsa, 1)}) {
     for (unsigned bit = 0; bit < 32; ++bit) {
       const bool only_counts_detours = bit < 2;
       EXPECT_EQ(run(sample, flip(Step::kJudge, verdict, bit)) == K1B_OK, only_counts_detours);
@@ -86,7 +86,7 @@ TEST_F(Damage, ARoleThatDidNotRunIsNoticed) {
         if (launch.step == step) --launch.roles;
       };
     };
-    EXPECT_EQ(run(Sample(Kind::kRecover, 3), drop_last_role), K1B_ERROR_STALE_OUTPUT);
+    EXPECT_EQ(run(Sample(Check::kRecover, 3), drop_last_role), K1B_ERROR_STALE_OUTPUT);
   }
 }
 

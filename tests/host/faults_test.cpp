@@ -42,10 +42,10 @@ class Faults : public testing::Test {
 
   // Mostly rows that are refused at once, which keeps hundreds of calls quick.
   static Sample sparse(size_t count, uint64_t seed) {
-    Sample sample = Sample(Kind::kRecover, 2, seed).repeated(count);
+    Sample sample = Sample(Check::kRecover, 2, seed).repeated(count);
     for (size_t i = 0; i < count; ++i) {
       if (i % 63 == 0) continue;
-      sample.rows[i].selector = 4;
+      sample.rows[i].recovery_id = 4;
       sample.answers[i] = {};
     }
     return sample;
@@ -159,7 +159,7 @@ TEST_F(Faults, ABatchAllocatesNothing) {
     fail_allocation(0);
     const k1b_status status = k1b_ecdsa_recover(
         context.get(), valid.size(), {&row.digest, sizeof row}, {&row.signature, sizeof row},
-        {&row.selector, sizeof row}, K1B_HIGH_S_ACCEPT, {}, {}, valid.data());
+        {&row.recovery_id, sizeof row}, K1B_HIGH_S_ACCEPT, {}, {}, valid.data());
     const bool none = allocation_failure_is_armed();
     fail_allocation(-1);
     EXPECT_EQ(status, K1B_OK);
@@ -169,7 +169,7 @@ TEST_F(Faults, ABatchAllocatesNothing) {
 }
 
 TEST_F(Faults, AHungDeviceThatWakesCannotReachTheCaller) {
-  const Sample sample(Kind::kRecover, 3);
+  const Sample sample(Check::kRecover, 3);
   std::vector<Answer> answers;
   {
     const Context context(config(K1B_BACKEND_CUDA));
@@ -220,7 +220,7 @@ TEST_F(Faults, ADeviceThatAcceptsEverythingIsRefused) {
 }
 
 TEST_F(Faults, WithoutADeviceAutoUsesTheCpuAndSaysWhy) {
-  const Sample sample(Kind::kEcdsa, 6);
+  const Sample sample(Check::kEcdsa, 6);
   for (const k1b_status cause : {K1B_ERROR_NO_DRIVER, K1B_ERROR_OLD_DRIVER, K1B_ERROR_NO_DEVICE,
                                  K1B_ERROR_UNSUPPORTED_DEVICE}) {
     stand_in().open_status = cause;

@@ -51,8 +51,8 @@ TEST(Pipeline, ASmallCallPassesALargeOneThatHoldsEverySlot) {
   k1b_config config = client::config_for(K1B_BACKEND_CUDA);
   config.threads = 1;
   const Context context(config);
-  const Sample large = Sample(Kind::kTweak, 3).repeated(2500);
-  const Sample small(Kind::kEcdsa, 6);
+  const Sample large = Sample(Check::kTweak, 3).repeated(2500);
+  const Sample small(Check::kEcdsa, 6);
 
   // The large call polls only once it has no slot left to fill. It is held there.
   std::latch stalled(1);
@@ -78,7 +78,7 @@ TEST(Auto, SwitchesAtItsBreakEven) {
   config.gpu_min_rows = 5;
   const Context context(config);
   for (const size_t count : {size_t{4}, size_t{5}}) {
-    const Sample sample(Kind::kSchnorr, count);
+    const Sample sample(Check::kSchnorr, count);
     EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
   }
   EXPECT_EQ(context.info().cpu_rows, 4U);

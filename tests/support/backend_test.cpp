@@ -22,7 +22,7 @@ const Context& BackendTest::context() {
   return contexts.try_emplace(GetParam(), client::config_for(GetParam())).first->second;
 }
 
-void BackendTest::expect_answers(Kind kind, const std::vector<Row>& rows,
+void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
                                  const std::vector<Answer>& expected, k1b_high_s high_s) {
   ASSERT_FALSE(rows.empty());
   const auto expect_run = [&](size_t first, size_t count) {
@@ -58,7 +58,7 @@ void BackendTest::expect_answers(Kind kind, const std::vector<Row>& rows,
   }
 }
 
-void BackendTest::expect_libsecp256k1s_answers(Kind kind, const std::vector<Row>& rows,
+void BackendTest::expect_libsecp256k1s_answers(Check kind, const std::vector<Row>& rows,
                                                k1b_high_s high_s) {
   std::vector<Answer> expected;
   expected.reserve(rows.size());
@@ -66,7 +66,7 @@ void BackendTest::expect_libsecp256k1s_answers(Kind kind, const std::vector<Row>
   expect_answers(kind, rows, expected, high_s);
 }
 
-Sample::Sample(Kind its_kind, size_t count, uint64_t seed) : kind(its_kind) {
+Sample::Sample(Check its_kind, size_t count, uint64_t seed) : kind(its_kind) {
   vectors::Random random(seed);
   for (size_t i = 0; i < count; ++i) {
     Row& row = rows.emplace_back(vectors::signed_row(kind, random, random.pick({33U, 65U})));

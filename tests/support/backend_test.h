@@ -12,8 +12,6 @@ namespace k1b::test {
 using client::Answer;
 using client::Bytes;
 using client::Context;
-using client::Kind;
-using client::kKinds;
 using client::Row;
 
 // Whether the status says that this machine or build has no GPU, as opposed to a broken one.
@@ -36,10 +34,10 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
   static const Context& context();
 
   // Expects these answers from the kernels for small batches and from those for large ones.
-  static void expect_answers(Kind kind, const std::vector<Row>& rows,
+  static void expect_answers(Check kind, const std::vector<Row>& rows,
                              const std::vector<Answer>& expected,
                              k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
-  static void expect_libsecp256k1s_answers(Kind kind, const std::vector<Row>& rows,
+  static void expect_libsecp256k1s_answers(Check kind, const std::vector<Row>& rows,
                                            k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 };
 
@@ -50,12 +48,12 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
 
 // Signed rows, of which every third is corrupted, and libsecp256k1's answers.
 struct Sample {
-  Sample(Kind its_kind, size_t count, uint64_t seed = 1);
+  Sample(Check its_kind, size_t count, uint64_t seed = 1);
 
   // The same rows over and over.
   Sample repeated(size_t count) const;
 
-  Kind kind;
+  Check kind;
   std::vector<Row> rows;
   std::vector<Answer> answers;
 };
