@@ -108,7 +108,8 @@ Timing time_auto(Check kind, size_t count) {
 // Another library's verifier on all cores, from the same bytes.
 Timing time_peer(decltype(vectors::ask_openssl) ask, Check kind, size_t count) {
   const Workload& workload = Workload::get(kind);
-  ThreadPool pool(0);
+  ThreadPool pool;
+  pool.start(0);
   return median_of([&] {
     std::atomic<bool> right = true;
     const Stopwatch stopwatch;

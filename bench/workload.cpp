@@ -34,7 +34,9 @@ const Workload& Workload::get(Check kind, Mix mix) {
   Workload& workload = made[{kind, mix}];
   if (workload.rows.empty()) {
     workload = {kind, std::vector<client::Row>(kMillion), std::vector<client::Answer>(kMillion)};
-    ThreadPool(0).for_slices(kMillion, 1000, [&](size_t first, size_t last) {
+    ThreadPool pool;
+    pool.start(0);
+    pool.for_slices(kMillion, 1000, [&](size_t first, size_t last) {
       vectors::Random random(first);
       for (size_t i = first; i < last; ++i)
         make_row(kind, mix, random, workload.rows[i], workload.answers[i]);

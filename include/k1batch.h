@@ -12,7 +12,8 @@
  *   other error zeroes all outputs: do not read those zeros as "invalid".
  * - Calls block, take any count from 0 up, and keep no pointer after they return. With a count of
  *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other.
- * - Any number of threads may share a context.
+ * - Any number of threads may share a context. Each needs 32 KiB of stack. No call is a
+ *   cancellation point: a pthread_cancel takes effect after the call has returned.
  */
 #ifndef K1BATCH_H
 #define K1BATCH_H
@@ -62,6 +63,7 @@ enum {
   K1B_ERROR_UNSUPPORTED_DEVICE = 44,
   K1B_ERROR_DEVICE_UNAVAILABLE = 45,
   K1B_ERROR_FORKED = 46,
+  K1B_ERROR_DRIVER_START = 47, /* k1b_info.cuda_error has the driver's reason. */
 
   /* The GPU failed. The context never touches it again, and abandons its buffers. */
   K1B_ERROR_DEVICE_FAULT = 60,
@@ -96,7 +98,8 @@ typedef struct {
   k1b_backend backend; /* Default K1B_BACKEND_AUTO. */
   int32_t device;      /* CUDA's number for the GPU. Default 0. */
   /* Threads that work on a call, the caller's included: they run the CPU backend and stage rows for
-   * the GPU. At most K1B_MAX_THREADS. Default 0: one for each CPU that the process may use. */
+   * the GPU. At most K1B_MAX_THREADS. Default 0: one for each CPU that the process may use, within
+   * its cgroup's quota, and as many of those as the system lets it start. */
   uint32_t threads;
   /* How long the GPU may take over one chunk of a call before it counts as lost. A chunk takes
    * milliseconds, whatever the size of the call. At least 1. Default 10,000. */
@@ -114,8 +117,9 @@ K1B_API void k1b_config_init(k1b_config* config, size_t size);
 
 typedef struct k1b_context k1b_context;
 
-/* Starts the threads, allocates all device memory, and runs the self-test on the GPU. A NULL config
- * means the defaults. On failure *context is NULL. AUTO does not fail for want of a GPU.
+/* Starts the threads, allocates all device memory, and runs the self-test. A NULL config means
+ * the defaults. On failure *context is NULL. AUTO does not fail for want of a GPU or of its memory:
+ * that context then uses the CPU for as long as it lasts.
  *
  * Open after fork(), not before: CUDA does not survive one. In the child of a process that has used
  * CUDA, the CUDA backend gives K1B_ERROR_FORKED and AUTO uses the CPU. An inherited context has
@@ -148,6 +152,8 @@ typedef struct {
   uint64_t cpu_rows;      /* Rows that the CPU judged. */
   uint64_t detour_rows;   /* GPU rows that took a rare, slower path: about 1 in 10M, or crafted. */
   uint64_t device_faults; /* Calls that the GPU did not finish. */
+
+  int64_t cuda_error; /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
@@ -178,7 +184,8 @@ enum { K1B_HIGH_S_ACCEPT = 1, K1B_HIGH_S_REJECT = 2 };
 
 /* ECDSA. pubkey_size is a native uint32_t a row: the key's true length. A key is 33 bytes that
  * start with 02 or 03, or 65 that start with 04, 06 or 07. Anything else is an invalid row. No more
- * than that length is read, and nothing of a key of another length. */
+ * than that length is read, and nothing of a key of another length. If every key is empty,
+ * pubkey.base may be NULL. */
 K1B_API k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32,
                                     k1b_in signature64, k1b_in pubkey, k1b_in pubkey_size,
                                     k1b_high_s high_s, uint8_t* valid);

@@ -1,11 +1,27 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+if(NOT K1BATCH_STATIC)
+  add_compile_definitions(K1B_BUILDING_SHARED)
+endif()
+
+k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
+  api/der.cpp cpu/cpu.cpp request/columns.cpp)
+
+add_library(k1batch_host OBJECT
+  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_pool.cpp
+  device/guarded_device.cpp
+  gpu/gpu.cpp gpu/layout.cpp gpu/staging.cpp ../cuda/kernels/plan.cpp
+  context/break_even.cpp context/context.cpp context/known_answers.cpp
+  api/api.cpp api/status.cpp)
+set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})
+set(dependencies Threads::Threads)
+if(NOT K1BATCH_OWN_SECP256K1)
+  list(APPEND dependencies secp256k1)
+endif()
 
 # Everything above the device interface. The tests link it to their stand-in.
-add_library(k1batch_core OBJECT
-  api/api.cpp context/break_even.cpp request/columns.cpp context/context.cpp cpu/cpu.cpp api/der.cpp gpu/gpu.cpp device/guarded_device.cpp
-  context/known_answers.cpp gpu/layout.cpp ../cuda/kernels/plan.cpp gpu/staging.cpp api/status.cpp base/thread_pool.cpp)
-set(dependencies ${K1BATCH_SECP256K1} Threads::Threads)
+add_library(k1batch_core STATIC EXCLUDE_FROM_ALL ${host_objects})
+set_target_properties(k1batch_core PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch_core PUBLIC ${dependencies})
 
 if(K1BATCH_HAS_CUDA)
@@ -16,18 +32,17 @@ else()
   add_library(k1batch_device OBJECT device/no_device.cpp)
 endif()
 
-set(objects $<TARGET_OBJECTS:k1batch_core> $<TARGET_OBJECTS:k1batch_device>)
 if(K1BATCH_STATIC)
-  add_library(k1batch STATIC ${objects})
+  add_library(k1batch STATIC ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
 else()
-  add_library(k1batch SHARED ${objects})
-  target_compile_definitions(k1batch_core PRIVATE K1B_BUILDING_SHARED)
+  add_library(k1batch SHARED ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
   # nodelete: an abandoned device, or a forked child's context, outlives a dlclose.
   target_link_options(k1batch PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete)
   set_target_properties(k1batch PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endif()
+add_dependencies(k1batch_core k1batch)  # Or both could make the sealed object at once.
 add_library(k1batch::k1batch ALIAS k1batch)
 set_target_properties(k1batch PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch PRIVATE ${dependencies})

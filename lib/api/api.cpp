@@ -1,6 +1,7 @@
 // The C entry points: they check arguments, and let no exception out.
 #include <algorithm>
 
+#include "lib/api/entry.h"
 #include "lib/context/context.h"
 #include "lib/request/columns.h"
 
@@ -8,8 +9,9 @@ namespace {
 
 using k1b::Arguments;
 using k1b::Check;
+using k1b::deref;
+using k1b::enter;
 using k1b::require;
-using k1b::status_of;
 
 // Writes a struct to a caller whose header may be older or newer than the library.
 template <class Struct>
@@ -37,12 +39,6 @@ k1b_config checked(const k1b_config* config) {
   return *config;
 }
 
-template <class T>
-T& deref(T* pointer) {
-  require(pointer != nullptr, K1B_ERROR_NULL_POINTER);
-  return *pointer;
-}
-
 template <class Inputs>
 void run(k1b_context* context, size_t count, const k1b::Rules& rules, const Inputs& inputs,
          const k1b::Outputs& outputs) {
@@ -59,26 +55,28 @@ void k1b_config_init(k1b_config* config, size_t size) {
 }
 
 k1b_status k1b_open(const k1b_config* config, k1b_context** context) {
-  return status_of([&] {
+  return enter([&] {
     deref(context) = nullptr;
     *context = new k1b_context(checked(config));
   });
 }
 
 void k1b_close(k1b_context* context) {
-  if (context != nullptr && !context->is_inherited()) delete context;
+  enter([&] {
+    if (context != nullptr && !context->is_inherited()) delete context;
+  });
 }
 
 k1b_status k1b_self_test(k1b_context* context) {
-  return status_of([&] { deref(context).self_test(); });
+  return enter([&] { deref(context).self_test(); });
 }
 
 k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size_t size) {
-  return status_of([&] { write_sized(deref(context).info(), &deref(info), size); });
+  return enter([&] { write_sized(deref(context).info(), &deref(info), size); });
 }
 
 k1b_status k1b_device_name(int32_t device, char* name, size_t size) {
-  return status_of([&] {
+  return enter([&] {
     require(name != nullptr, K1B_ERROR_NULL_POINTER);
     const std::string found = k1b::device_name(device);
     if (size > 0) name[found.copy(name, size - 1)] = '\0';
@@ -87,11 +85,11 @@ k1b_status k1b_device_name(int32_t device, char* name, size_t size) {
 
 k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32, k1b_in signature64,
                             k1b_in pubkey, k1b_in pubkey_size, k1b_high_s high_s, uint8_t* valid) {
-  return status_of([&] {
+  return enter([&] {
     const Arguments check(count);
     run(context, count, {.check = Check::kEcdsa, .reject_high_s = Arguments::rejects(high_s)},
         k1b::EcdsaInputs{check.input(digest32, 32), check.input(signature64, 64),
-                         check.input(pubkey, 65), check.input(pubkey_size, sizeof(uint32_t))},
+                         check.keys(pubkey, pubkey_size), pubkey_size},
         {check.verdicts(valid)});
   });
 }
@@ -99,7 +97,7 @@ k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32,
 k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32,
                              k1b_in signature64, k1b_in recovery_id, k1b_high_s high_s,
                              k1b_out pubkey65, k1b_out address20, uint8_t* valid) {
-  return status_of([&] {
+  return enter([&] {
     const Arguments check(count);
     run(context, count, {.check = Check::kRecover, .reject_high_s = Arguments::rejects(high_s)},
         k1b::RecoverInputs{check.input(digest32, 32), check.input(signature64, 64),
@@ -112,7 +110,7 @@ k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32
 k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message,
                               size_t message_size, k1b_in signature64, k1b_in pubkey32,
                               uint8_t* valid) {
-  return status_of([&] {
+  return enter([&] {
     require(message_size <= K1B_MAX_MESSAGE_SIZE, K1B_ERROR_MESSAGE_TOO_LONG);
     const Arguments check(count);
     run(context, count,
@@ -125,7 +123,7 @@ k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message
 
 k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                            k1b_in tweak32, k1b_in output_key32, k1b_in parity, uint8_t* valid) {
-  return status_of([&] {
+  return enter([&] {
     const Arguments check(count);
     run(context, count, {.check = Check::kTweak},
         k1b::TweakInputs{check.input(internal_key32, 32), check.input(tweak32, 32),

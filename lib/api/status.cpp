@@ -32,11 +32,14 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_NO_DEVICE:
       return "there is no CUDA device with that number";
     case K1B_ERROR_UNSUPPORTED_DEVICE:
-      return "this build has no code for the GPU's architecture";
+      return "this build has no code that the driver can load for the GPU's architecture";
     case K1B_ERROR_DEVICE_UNAVAILABLE:
-      return "the GPU is reserved by another process, or not ready";
+      return "the GPU is reserved, prohibited by its compute mode or by MPS, or not ready";
     case K1B_ERROR_FORKED:
       return "CUDA cannot start, as happens after fork() from a process that had used it";
+    case K1B_ERROR_DRIVER_START:
+      return "the NVIDIA driver did not start, as happens without the nvidia-uvm module or its "
+             "devices";
     case K1B_ERROR_DEVICE_FAULT:
       return "the GPU reported a fault";
     case K1B_ERROR_DEVICE_TIMEOUT:

@@ -1,65 +1,27 @@
 #include "lib/base/thread_pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <csignal>
-#include <system_error>
 
-#include "lib/base/error.h"
+#include "lib/base/thread.h"
 
 namespace k1b {
-namespace {
 
-size_t usable_cpus() {
-  cpu_set_t cpus;
-  // This fails only where there are more CPUs than the set can hold.
-  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return K1B_MAX_THREADS;
-  return static_cast<size_t>(CPU_COUNT(&cpus));
+void ThreadPool::start(size_t threads) {
+  const cpu_set_t cpus = process_cpus();
+  const size_t wanted = threads == 0 ? usable_cpu_count() : threads;
+  workers_.reserve(wanted);
+  const Error error = error_of([&] {
+    while (size() < wanted) workers_.push_back(start_thread(cpus, [this] { serve(); }));
+  });
+  if (threads != 0 || error.status != K1B_ERROR_THREADS) error.throw_if_failed();
 }
 
-// Threads started in this scope never take a signal that was meant for the program.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&all, own);
-    pthread_sigmask(SIG_BLOCK, &all, &before_);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
-
-ThreadPool::ThreadPool(size_t threads) {
-  if (threads == 0) threads = usable_cpus();
-  const SignalsBlocked blocked;
-  try {
-    while (size() < threads) workers_.emplace_back([this] { serve(); });
-  } catch (const std::system_error&) {
-    stop();
-    throw Error{K1B_ERROR_THREADS};
-  } catch (...) {
-    stop();
-    throw;
-  }
-}
-
-ThreadPool::~ThreadPool() { stop(); }
-
-void ThreadPool::stop() {
+ThreadPool::~ThreadPool() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
   wanted_.notify_all();
-  for (std::thread& worker : workers_) worker.join();
 }
 
 ThreadPool::Loop** ThreadPool::link_to(const Loop* loop) {

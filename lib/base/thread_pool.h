@@ -11,11 +11,14 @@ namespace k1b {
 
 class ThreadPool {
  public:
-  // `threads` counts the caller. 0 means one for each CPU that the process may use.
-  explicit ThreadPool(size_t threads);
+  ThreadPool() = default;
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
+
+  // Call it once. `threads` counts the caller. 0 means one for each CPU that the process may use,
+  // or as many of those as can be started.
+  void start(size_t threads);
 
   size_t size() const { return workers_.size() + 1; }
 
@@ -46,13 +49,12 @@ class ThreadPool {
   void run_slice(Loop& loop, std::unique_lock<std::mutex>& lock);
   Loop** link_to(const Loop* loop);
   void serve();
-  void stop();
 
   std::mutex mutex_;
   std::condition_variable wanted_;
   Loop* loops_ = nullptr;
   bool stopping_ = false;
-  std::vector<std::thread> workers_;
+  std::vector<std::jthread> workers_;
 };
 
 }  // namespace k1b

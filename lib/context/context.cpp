@@ -1,37 +1,58 @@
 #include "lib/context/context.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "lib/base/stopwatch.h"
 #include "lib/cpu/cpu.h"
 
 using k1b::Call;
+using k1b::Error;
+using k1b::error_of;
 using k1b::Kernels;
 using k1b::require;
-using k1b::status_of;
 
-k1b_context::k1b_context(const k1b_config& config)
-    : process_(getpid()), backend_(config.backend), pool_(config.threads) {
-  if (backend_ == K1B_BACKEND_CPU) return;
-  last_failure_ = status_of([&] { open_gpu(config); });
-  if (last_failure_ == K1B_OK) return;
-  gpu_.reset();
-  require(backend_ == K1B_BACKEND_AUTO, last_failure_);
+namespace {
+
+void test_cpu() {
+  require(k1b::passes_self_test([](const Call& call) { run_on_cpu(call, 0, call.count); }),
+          K1B_ERROR_SELF_TEST);
+  k1b::run_libsecp256k1s_self_test();
 }
 
-void k1b_context::open_gpu(const k1b_config& config) {
-  gpu_ = std::make_unique<k1b::Gpu>(config, pool_);
-  test_gpu();
-  if (backend_ != K1B_BACKEND_AUTO) return;
+}  // namespace
+
+k1b_context::k1b_context(const k1b_config& config) : backend_(config.backend) {
+  test_cpu();
+  // CUDA starts before the pool, which under a limit on tasks takes all that are left.
+  if (backend_ != K1B_BACKEND_CPU) {
+    give_up_gpu_unless([&] {
+      gpu_ = std::make_unique<k1b::Gpu>(config, pool_);
+      test_gpu();
+    });
+  }
+  pool_.start(config.threads);
+  if (gpu_ && backend_ == K1B_BACKEND_AUTO) {
+    give_up_gpu_unless([&] { find_break_evens(config.gpu_min_rows); });
+  }
+}
+
+void k1b_context::give_up_gpu_unless(const std::function<void()>& work) {
+  const Error error = error_of(work);
+  if (!error.failed()) return;
+  gpu_.reset();
+  last_failure_ = error;
+  require(backend_ == K1B_BACKEND_AUTO, error.status);
+}
+
+void k1b_context::find_break_evens(size_t fixed_rows) {
   const auto gpu = [&](const Call& call) { gpu_->run(call, Kernels::kLatency); };
   const auto cpu = [&](const Call& call) { run_on_cpu(call, pool_); };
-  for (uint8_t check = 0; check < k1b::kChecks.size(); ++check) {
-    if (config.gpu_min_rows != 0) {
-      break_evens_.at(check).fix(config.gpu_min_rows);
+  for (const k1b::Check check : k1b::kChecks) {
+    k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(check));
+    if (fixed_rows != 0) {
+      break_even.fix(fixed_rows);
     } else {
-      break_evens_.at(check).measure(k1b::Check{check}, gpu, cpu);
+      break_even.measure(check, gpu, cpu);
     }
   }
 }
@@ -44,23 +65,18 @@ void k1b_context::test_gpu() {
 }
 
 void k1b_context::self_test() {
-  const k1b_status absent = why_no_gpu();
-  if (absent == K1B_OK && gpu_) {
-    const k1b_status status = status_of([&] { test_gpu(); });
-    if (status == K1B_ERROR_SELF_TEST) gpu_->device().lose(status);
-    return require(status == K1B_OK, status);
-  }
-  require(backend_ != K1B_BACKEND_CUDA, absent);
-  require(k1b::passes_self_test([](const Call& call) { run_on_cpu(call, 0, call.count); }),
-          K1B_ERROR_SELF_TEST);
+  test_cpu();
+  const Error absent = why_no_gpu();
+  if (!gpu_ || absent.failed()) return require(backend_ != K1B_BACKEND_CUDA, absent.status);
+  const Error error = error_of([&] { test_gpu(); });
+  if (error.status == K1B_ERROR_SELF_TEST) gpu_->device().lose(error);
+  error.throw_if_failed();
 }
 
-bool k1b_context::is_inherited() const { return getpid() != process_; }
-
-// K1B_OK if the GPU is usable, or was never asked for.
-k1b_status k1b_context::why_no_gpu() const {
+// No error if the GPU is usable, or was never asked for.
+Error k1b_context::why_no_gpu() const {
   if (!gpu_) return last_failure_;
-  return is_inherited() ? k1b_status{K1B_ERROR_FORKED} : gpu_->device().loss();
+  return is_inherited() ? Error{K1B_ERROR_FORKED} : gpu_->device().loss();
 }
 
 void k1b_context::run(const Call& call) {
@@ -72,25 +88,25 @@ void k1b_context::run(const Call& call) {
     use_cpu(call);
     return break_even.record(false, call.count, stopwatch.seconds());
   }
-  const k1b_status status = try_gpu(call);
-  if (status == K1B_OK) return break_even.record(true, call.count, stopwatch.seconds());
+  const Error error = try_gpu(call);
+  if (!error.failed()) return break_even.record(true, call.count, stopwatch.seconds());
   // This redoes every row: none of a failed device's answers is kept.
   if (backend_ == K1B_BACKEND_AUTO) return use_cpu(call);
   for (size_t row = 0; row < call.count; ++row) call.outputs.reject(row);
-  throw k1b::Error{status};
+  throw Error{error};
 }
 
-k1b_status k1b_context::try_gpu(const Call& call) {
-  k1b_status status = why_no_gpu();
-  if (status != K1B_OK) return status;
-  status = status_of([&] { detour_rows_ += gpu_->run(call, gpu_->kernels_for(call.count)); });
-  if (status == K1B_OK) {
+Error k1b_context::try_gpu(const Call& call) {
+  Error error = why_no_gpu();
+  if (error.failed()) return error;
+  error = error_of([&] { detour_rows_ += gpu_->run(call, gpu_->kernels_for(call.count)); });
+  if (!error.failed()) {
     gpu_rows_ += call.count;
   } else {
     ++device_faults_;
-    last_failure_ = status;
+    last_failure_ = error;
   }
-  return status;
+  return error;
 }
 
 void k1b_context::use_cpu(const Call& call) {
@@ -103,11 +119,13 @@ void k1b_context::use_cpu(const Call& call) {
 }
 
 k1b_info k1b_context::info() const {
-  const k1b_status absent = why_no_gpu();
-  const bool on_gpu = backend_ == K1B_BACKEND_CUDA || (gpu_ && absent == K1B_OK);
+  const Error absent = why_no_gpu();
+  const bool on_gpu = backend_ == K1B_BACKEND_CUDA || (gpu_ && !absent.failed());
   k1b_info info = {};
   info.backend = on_gpu ? K1B_BACKEND_CUDA : K1B_BACKEND_CPU;
-  info.device_status = absent != K1B_OK ? absent : last_failure_.load();
+  const Error failure = absent.failed() ? absent : last_failure_.load();
+  info.device_status = failure.status;
+  info.cuda_error = failure.cuda_error;
   info.threads = is_inherited() ? 1 : pool_.size();
   if (gpu_) {
     gpu_->device().properties().name.copy(info.device_name, sizeof info.device_name - 1);

@@ -1,6 +1,15 @@
 #include "lib/cpu/cpu.h"
 
+#include <secp256k1.h>
+
 #include <algorithm>
+#include <cstdio>
+
+// What the private libsecp256k1 has for `stderr`: see cmake/secp256k1.cmake. It writes there only
+// on a misuse or a failed self-test, and this library lets it meet neither.
+extern "C" {
+FILE* k1batch_secp256k1_stderr = nullptr;
+}
 
 namespace k1b {
 
@@ -27,5 +36,7 @@ void run_on_cpu(const Call& call, ThreadPool& pool) {
   pool.for_slices(call.count, grain,
                   [&](size_t first, size_t last) { run_on_cpu(call, first, last); });
 }
+
+void run_libsecp256k1s_self_test() { secp256k1_selftest(); }
 
 }  // namespace k1b

@@ -6,29 +6,29 @@
 
 #include "lib/base/error.h"
 #include "lib/base/fork.h"
+#include "lib/base/thread.h"
 #include "lib/device/cuda_status.h"
 #include "lib/device/device.h"
 
 namespace k1b {
 namespace {
 
-void check(cudaError_t error) {
+void check(cudaError_t error, bool starting = false) {
   if (error == cudaSuccess) return;
-  int driver_version = 0;
-  cudaDriverGetVersion(&driver_version);
-  throw Error{status_of_cuda(error, driver_version)};
+  Circumstances now = {.driver_version = 0, .starting = starting, .forked = fork_depth() > 0};
+  cudaDriverGetVersion(&now.driver_version);
+  throw Error{status_of_cuda(error, now), error};
 }
 
 // The driver and the runtime give an error the same number.
-void check(CUresult result) { check(static_cast<cudaError_t>(result)); }
+void check_start(auto result) { check(static_cast<cudaError_t>(result), true); }
 
 cudaDeviceProp describe(int number) {
-  claim_cuda();
   int count = 0;
-  check(cudaGetDeviceCount(&count));
+  check_start(cudaGetDeviceCount(&count));
   require(number >= 0 && number < count, K1B_ERROR_NO_DEVICE);
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, number));
+  check_start(cudaGetDeviceProperties(&properties, number));
   return properties;
 }
 
@@ -37,9 +37,9 @@ template <class Function>
 Function* driver_function(const char* name) {
   void* address = nullptr;
 #if CUDART_VERSION >= 12050
-  check(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, nullptr));
+  check_start(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault, nullptr));
 #else
-  check(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault, nullptr));
+  check_start(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault, nullptr));
 #endif
   require(address != nullptr, K1B_ERROR_OLD_DRIVER);
   return reinterpret_cast<Function*>(address);
@@ -50,18 +50,29 @@ Function* driver_function(const char* name) {
 class PrimaryContext {
  public:
   explicit PrimaryContext(int number) {
+    // The driver reports a prohibited GPU as an unknown error.
+    int mode = 0;
+    check_start(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, number));
+    require(mode != cudaComputeModeProhibited, K1B_ERROR_DEVICE_UNAVAILABLE);
     CUdevice device = 0;
-    check(driver_function<decltype(cuDeviceGet)>("cuDeviceGet")(&device, number));
-    check(driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain")(&context_,
-                                                                                          device));
+    check_start(driver_function<decltype(cuDeviceGet)>("cuDeviceGet")(&device, number));
+    check_start(driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain")(
+        &context_, device));
   }
 
-  // Calls the runtime in this context, and leaves the thread's own as it was.
+  // Calls the runtime in this context, and leaves the thread's own as it was. While the program
+  // captures a graph in global mode, most calls of any thread would break the capture and fail,
+  // unless that thread's mode is relaxed. The library's streams never take part in a capture.
   template <class Call>
   cudaError_t run(Call call) const noexcept {
     const CUresult pushed = push_(context_);
     if (pushed != CUDA_SUCCESS) return static_cast<cudaError_t>(pushed);
-    const cudaError_t error = call();
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaError_t error = cudaThreadExchangeStreamCaptureMode(&mode);
+    if (error == cudaSuccess) {
+      error = call();
+      cudaThreadExchangeStreamCaptureMode(&mode);
+    }
     CUcontext popped = nullptr;
     pop_(&popped);
     return error;
@@ -79,11 +90,11 @@ class CudaDevice final : public Device {
       : context_(number),
         properties_{card.name, static_cast<uint32_t>(card.multiProcessorCount), 0} {
     size_t total = 0;
-    check(context_.run([&] { return cudaMemGetInfo(&properties_.free_memory, &total); }));
+    check_start(context_.run([&] { return cudaMemGetInfo(&properties_.free_memory, &total); }));
     // Load every kernel now. Loading one at its first launch can wait on the device.
     for (uint32_t step = 0; step < kStepCount; ++step) {
       cudaFuncAttributes attributes{};
-      check(
+      check_start(
           context_.run([&] { return cudaFuncGetAttributes(&attributes, kernel_of(Step{step})); }));
     }
   }
@@ -104,7 +115,7 @@ class CudaDevice final : public Device {
     void*& memory = owned_.emplace_back(Owned{pinned ? cudaFreeHost : cudaFree}).handle;
     const cudaError_t error = context_.run(
         [&] { return pinned ? cudaMallocHost(&memory, size) : cudaMalloc(&memory, size); });
-    require(!pinned || error != cudaErrorMemoryAllocation, K1B_ERROR_HOST_MEMORY);
+    if (pinned && error == cudaErrorMemoryAllocation) throw Error{K1B_ERROR_HOST_MEMORY, error};
     check(error);
     return static_cast<uint8_t*>(memory);
   }
@@ -157,12 +168,25 @@ class CudaDevice final : public Device {
   std::vector<Owned> owned_;
 };
 
+// The driver starts threads of its own, which take the signal mask and the CPUs of the thread that
+// first calls it.
+void start_cuda(const std::function<void()>& work) {
+  claim_cuda();
+  run_on_own_thread(work);
+}
+
 }  // namespace
 
 std::unique_ptr<Device> open_device(int number) {
-  return std::make_unique<CudaDevice>(number, describe(number));
+  std::unique_ptr<Device> device;
+  start_cuda([&] { device = std::make_unique<CudaDevice>(number, describe(number)); });
+  return device;
 }
 
-std::string device_name(int number) { return describe(number).name; }
+std::string device_name(int number) {
+  std::string name;
+  start_cuda([&] { name = describe(number).name; });
+  return name;
+}
 
 }  // namespace k1b

@@ -7,15 +7,21 @@
 
 namespace k1b {
 
-// `driver_version` is 0 where there is no driver, which the runtime reports as an old one.
-constexpr k1b_status status_of_cuda(cudaError_t error, int driver_version) {
+// What else is known when CUDA reports an error.
+struct Circumstances {
+  int driver_version;  // 0 where there is no driver, which the runtime reports as an old one.
+  bool starting;       // No work has been given to the GPU yet, so it cannot have faulted.
+  bool forked;         // This process is a child of the one that loaded the library.
+};
+
+constexpr k1b_status status_of_cuda(cudaError_t error, const Circumstances& now) {
   switch (error) {
     case cudaSuccess:
       return K1B_OK;
     case cudaErrorMemoryAllocation:
       return K1B_ERROR_DEVICE_MEMORY;
     case cudaErrorInsufficientDriver:
-      return driver_version == 0 ? K1B_ERROR_NO_DRIVER : K1B_ERROR_OLD_DRIVER;
+      return now.driver_version == 0 ? K1B_ERROR_NO_DRIVER : K1B_ERROR_OLD_DRIVER;
     case cudaErrorStubLibrary:
       return K1B_ERROR_NO_DRIVER;
     case cudaErrorCallRequiresNewerDriver:
@@ -28,14 +34,28 @@ constexpr k1b_status status_of_cuda(cudaError_t error, int driver_version) {
       return K1B_ERROR_NO_DEVICE;
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
+    case cudaErrorInvalidKernelImage:
+    case cudaErrorInvalidPtx:
+    case cudaErrorJitCompilerNotFound:
+    case cudaErrorJitCompilationDisabled:
       return K1B_ERROR_UNSUPPORTED_DEVICE;
     case cudaErrorDevicesUnavailable:
+    case cudaErrorDeviceAlreadyInUse:
+    case cudaErrorDeviceNotLicensed:
     case cudaErrorSystemNotReady:
+    case cudaErrorMpsConnectionFailed:
+    case cudaErrorMpsRpcFailure:
+    case cudaErrorMpsServerNotReady:
+    case cudaErrorMpsMaxClientsReached:
+    case cudaErrorMpsMaxConnectionsReached:
+    case cudaErrorMpsClientTerminated:
       return K1B_ERROR_DEVICE_UNAVAILABLE;
-    case cudaErrorInitializationError:
-      return K1B_ERROR_FORKED;
-    default:
+    case cudaErrorECCUncorrectable:
       return K1B_ERROR_DEVICE_FAULT;
+    case cudaErrorInitializationError:
+      return now.forked ? K1B_ERROR_FORKED : K1B_ERROR_DRIVER_START;
+    default:
+      return now.starting ? K1B_ERROR_DRIVER_START : K1B_ERROR_DEVICE_FAULT;
   }
 }
 

@@ -5,17 +5,17 @@
 namespace k1b {
 
 GuardedDevice::~GuardedDevice() {
-  if (loss() != K1B_OK) device_->abandon();
+  if (loss().failed()) device_->abandon();
 }
 
-void GuardedDevice::lose(k1b_status cause) {
-  k1b_status none = K1B_OK;
+void GuardedDevice::lose(Error cause) {
+  Error none;
   loss_.compare_exchange_strong(none, cause);
 }
 
 void GuardedDevice::wait(Queue queue, std::chrono::microseconds spin) {
   using Clock = std::chrono::steady_clock;
-  const k1b_status status = status_of([&] {
+  const Error error = error_of([&] {
     const Clock::time_point start = Clock::now();
     // The clock is read before the poll, so a process that was suspended does not blame the device.
     for (Clock::duration waited{}; !call(&Device::is_idle, queue);) {
@@ -24,8 +24,8 @@ void GuardedDevice::wait(Queue queue, std::chrono::microseconds spin) {
       waited = Clock::now() - start;
     }
   });
-  if (status == K1B_OK) return;
-  lose(status);
+  if (!error.failed()) return;
+  lose(error);
   throw Error{loss()};
 }
 

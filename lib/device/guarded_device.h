@@ -19,22 +19,22 @@ class GuardedDevice {
 
   const Device::Properties& properties() const { return device_->properties(); }
 
-  // Why the device is lost, or K1B_OK.
-  k1b_status loss() const { return loss_; }
+  // Why the device is lost, if it is.
+  Error loss() const { return loss_; }
 
   // Gives the device up. The first cause stands.
-  void lose(k1b_status cause);
+  void lose(Error cause);
 
   // Calls a method of the device. Any failure but a shortage of memory loses it: CUDA's sticky
   // errors last as long as the process, and a device that fails in other ways has earned no trust.
   template <class Method, class... Arguments>
   auto call(Method method, const Arguments&... arguments) {
-    require(loss() == K1B_OK, loss());
+    loss().throw_if_failed();
     try {
       return (*device_.*method)(arguments...);
     } catch (const Error& error) {
       if (error.status != K1B_ERROR_DEVICE_MEMORY && error.status != K1B_ERROR_HOST_MEMORY) {
-        lose(error.status);
+        lose(error);
       }
       throw;
     }
@@ -47,7 +47,7 @@ class GuardedDevice {
  private:
   std::unique_ptr<Device> device_;
   std::chrono::milliseconds timeout_;
-  std::atomic<k1b_status> loss_ = K1B_OK;
+  std::atomic<Error> loss_;
 };
 
 }  // namespace k1b

@@ -38,9 +38,9 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
   const SlotPool::Lease slot = large_slots_.wait_for_slot();
   Chunk chunk = {};
   chunk.generator = generator_;
-  const k1b_status status = status_of([&] { enqueue(slot->queue, Plan(generator_), chunk); });
+  const Error error = error_of([&] { enqueue(slot->queue, Plan(generator_), chunk); });
   device_.wait(slot->queue);
-  require(status == K1B_OK, status);
+  error.throw_if_failed();
 }
 
 std::vector<Slot> Gpu::make_slots(size_t count, const SlotSize& size, bool urgent) {
@@ -70,7 +70,7 @@ size_t Gpu::run(const Call& call, Kernels kernels) {
   const size_t threads = std::min({chunks, pool_.size(), kStagingThreads});
   pool_.for_slices(threads, 1, [&](size_t /*first*/, size_t /*last*/) { work_through(progress); });
   // One thread's shortage must not hide that another lost the device.
-  if (progress.failure != K1B_OK) require(device_.loss() == K1B_OK, device_.loss());
+  if (progress.failure != K1B_OK) device_.loss().throw_if_failed();
   require(progress.failure == K1B_OK, progress.failure);
   return progress.detours;
 }
@@ -82,7 +82,7 @@ void Gpu::work_through(Progress& progress) noexcept {
   std::array<Flight, std::max(Layout::kSmallSlots, Layout::kLargeSlots)> ring;
   size_t submitted = 0;
   size_t collected = 0;
-  const k1b_status status = status_of([&] {
+  const Error error = error_of([&] {
     while (progress.has_rows_left() || collected < submitted) {
       SlotPool::Lease slot;
       if (progress.has_rows_left()) {
@@ -103,17 +103,17 @@ void Gpu::work_through(Progress& progress) noexcept {
       }
     }
   });
-  if (status == K1B_OK) return;
-  progress.failure = status;
+  if (!error.failed()) return;
+  progress.failure = error.status;
   // A slot goes back only once it is idle, or the device is lost.
   for (const Flight& chunk : ring) {
-    if (chunk.slot) status_of([&] { device_.wait(chunk.slot->queue); });
+    if (chunk.slot) error_of([&] { device_.wait(chunk.slot->queue); });
   }
 }
 
 void Gpu::submit(const Call& call, Kernels kernels, Flight& chunk) {
   // A lost device may still be using the slot.
-  require(device_.loss() == K1B_OK, device_.loss());
+  device_.loss().throw_if_failed();
   const Slot& slot = *chunk.slot;
   const auto row_size = static_cast<uint32_t>(call.columns.row_size());
   const Plan plan({call.rules.check}, kernels, chunk.count,
@@ -148,7 +148,7 @@ size_t Gpu::collect(const Call& call, const Flight& chunk) {
   for (size_t row = chunk.first; row < last; ++row, result += format.size()) {
     const Verdict verdict = *reinterpret_cast<const Verdict*>(result);
     if (!verdict.bears(ticket)) {
-      device_.lose(K1B_ERROR_STALE_OUTPUT);
+      device_.lose({K1B_ERROR_STALE_OUTPUT});
       throw Error{K1B_ERROR_STALE_OUTPUT};
     }
     if (verdict.detours().redone || verdict.detours().square_root) ++detours;
@@ -157,7 +157,7 @@ size_t Gpu::collect(const Call& call, const Flight& chunk) {
     } else if (verdict.outcome() == Outcome::kInvalid) {
       outputs.reject(row);
     } else {
-      device_.lose(K1B_ERROR_DEVICE_FAULT);
+      device_.lose({K1B_ERROR_DEVICE_FAULT});
       throw Error{K1B_ERROR_DEVICE_FAULT};
     }
   }

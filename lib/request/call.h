@@ -75,6 +75,18 @@ class Arguments {
     return in;
   }
 
+  // Checks the keys' sizes too. Many languages give an empty array no address.
+  k1b_in keys(const k1b_in& keys, const k1b_in& sizes) const {
+    input(sizes, sizeof(uint32_t));
+    bool all_empty = keys.base == nullptr;
+    for (size_t row = 0; all_empty && row < count_; ++row) {
+      uint32_t size = 0;
+      std::memcpy(&size, static_cast<const uint8_t*>(sizes.base) + row * sizes.stride, sizeof size);
+      all_empty = size == 0;
+    }
+    return input(keys, all_empty ? 0 : 65);
+  }
+
   k1b_out optional_output(const k1b_out& out, size_t item_size) const {
     if (out.base != nullptr) {
       require(out.stride >= item_size, K1B_ERROR_SHORT_STRIDE);

@@ -96,6 +96,16 @@ TEST_P(Arguments, MessageLimit) {
   EXPECT_EQ(call(kSchnorr), K1B_OK);
 }
 
+TEST_P(Arguments, EmptyKeysNeedNoPointer) {
+  std::array<uint32_t, 2> sizes = {0, 33};
+  rows_.key = {nullptr, 65};
+  rows_.key_size = {sizes.data(), sizeof sizes[0]};
+  expect_refused({kEcdsa}, K1B_ERROR_NULL_POINTER);
+  sizes[1] = 0;
+  EXPECT_EQ(call(kEcdsa), K1B_OK);
+  EXPECT_EQ(Bytes(out_.begin(), out_.begin() + 3), (Bytes{0, 0, 7}));
+}
+
 TEST_P(Arguments, NoRowsNeedNoPointers) {
   count_ = 0;
   rows_ = {};
@@ -158,8 +168,8 @@ TEST(Config, ADeviceThatIsNotThere) {
 TEST(Statuses, EachHasItsOwnSentence) {
   std::multiset<std::string> sentences;
   for (k1b_status status = 0; status < 100; ++status) sentences.insert(k1b_status_string(status));
-  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 22);
-  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 22U);
+  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 23);
+  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 23U);
   EXPECT_STREQ(k1b_version(), K1B_VERSION);
 }
 

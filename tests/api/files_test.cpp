@@ -24,8 +24,7 @@ class Files : public BackendTest {
     cli::Rows read = cli::open_source(lines, {encoding, K1B_HIGH_S_ACCEPT, true})->read();
     ASSERT_EQ(read.rows.size(), count);
     // The stand-in takes a sample of a long file.
-    const size_t step =
-        context().info().device_name == std::string("stand-in") ? 1 + count / 800 : 1;
+    const size_t step = is_stand_in(context()) ? 1 + count / 800 : 1;
     std::vector<Row> rows;
     std::vector<Answer> expected;
     for (size_t i = 0; i < count; i += step) {

@@ -1,7 +1,4 @@
 // Threads and fork().
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <future>
 
 #include "tests/support/backend_test.h"
@@ -37,20 +34,6 @@ TEST_P(Threads, ThirtyTwoShareAContext) {
 
 class Fork : public BackendTest {
  protected:
-  static void expect_in_child(const std::function<void()>& work) {
-    static_cast<void>(std::fflush(stdout));
-    const pid_t child = fork();
-    if (child == 0) {
-      alarm(30);
-      work();
-      static_cast<void>(std::fflush(stdout));
-      _exit(HasFailure() ? 1 : 0);
-    }
-    int status = -1;
-    ASSERT_EQ(waitpid(child, &status, 0), child);
-    EXPECT_EQ(status, 0);
-  }
-
   static void expect_right_or_forked(k1b_context* context, bool on_cuda, const Sample& sample) {
     std::vector<Answer> answers;
     EXPECT_EQ(judge(context, sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers),

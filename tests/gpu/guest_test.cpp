@@ -157,5 +157,38 @@ TEST_F(Guest, TheCallersCudaContextIsLeftAsFound) {
   }).get();
 }
 
+// Global mode is CUDA's default, and makes other threads' calls the capture's business.
+TEST_F(Guest, AGraphCaptureAndTheLibraryLeaveEachOtherAlone) {
+  int* word = nullptr;
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaMalloc(reinterpret_cast<void**>(&word), sizeof *word), cudaSuccess);
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  const auto open_call_and_close = [&] {
+    const Context context(config_);
+    for (const size_t count : {size_t{1}, size_t{200'000}}) verify(context, count);
+    EXPECT_EQ(context.info().device_status, K1B_OK);
+  };
+  for (const int round : {1, 2}) {  // From another thread, and from the one that captures.
+    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+    EXPECT_EQ(cudaMemsetAsync(word, round, sizeof *word, stream), cudaSuccess);
+    std::async(round == 1 ? std::launch::async : std::launch::deferred, open_call_and_close).get();
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t runnable = nullptr;
+    int found = 0;
+    ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiate(&runnable, graph, 0), cudaSuccess);
+    EXPECT_EQ(cudaGraphLaunch(runnable, stream), cudaSuccess);
+    EXPECT_EQ(cudaMemcpy(&found, word, sizeof found, cudaMemcpyDeviceToHost), cudaSuccess);
+    EXPECT_EQ(found, round * 0x01010101);
+    EXPECT_EQ(cudaGraphExecDestroy(runnable), cudaSuccess);
+    EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
+  }
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  EXPECT_EQ(cudaThreadExchangeStreamCaptureMode(&mode), cudaSuccess);
+  EXPECT_EQ(mode, cudaStreamCaptureModeGlobal);
+  EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
+  EXPECT_EQ(cudaFree(word), cudaSuccess);
+}
+
 }  // namespace
 }  // namespace k1b::test

@@ -67,6 +67,7 @@ class Faults : public testing::Test {
     EXPECT_TRUE(answers == expected);
     const k1b_info info = context.info();
     EXPECT_EQ(info.device_status, status_for(fault));
+    EXPECT_EQ(info.cuda_error, fault == Fault::kError ? kStickyCudaError : 0);
     EXPECT_EQ(info.device_faults, 1U);
     EXPECT_EQ(info.cpu_rows, on_cuda ? 0 : answers.size());
 
@@ -131,6 +132,16 @@ TEST_F(Faults, AShortageOfDeviceMemoryLeaksNothing) {
     EXPECT_EQ(Context(config(K1B_BACKEND_AUTO)).info().device_status, K1B_ERROR_DEVICE_MEMORY);
     EXPECT_EQ(stand_in().live_bytes, 0);
   }
+}
+
+TEST_F(Faults, AShortageAtOpeningLastsUntilTheNextOpening) {
+  const Sample sample(Check::kEcdsa, 3);
+  stand_in().fail(Fault::kOutOfMemory, 0);
+  const Context first(config(K1B_BACKEND_AUTO));
+  EXPECT_TRUE(first.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_EQ(first.info().gpu_rows, 0U);
+  EXPECT_EQ(first.info().backend, K1B_BACKEND_CPU);
+  EXPECT_EQ(Context(config(K1B_BACKEND_AUTO)).info().backend, K1B_BACKEND_CUDA);
 }
 
 TEST_F(Faults, AtEveryHostAllocationOfOpening) {

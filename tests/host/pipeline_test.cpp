@@ -116,13 +116,19 @@ TEST(Auto, MeasuresTheBreakEvenAndThenFollowsIt) {
 
 #ifdef K1B_HAS_CUDA
 TEST(CudaErrors, EachCauseHasItsOwnStatus) {
-  EXPECT_EQ(status_of_cuda(cudaErrorInsufficientDriver, 0), K1B_ERROR_NO_DRIVER);
-  EXPECT_EQ(status_of_cuda(cudaErrorInsufficientDriver, 11040), K1B_ERROR_OLD_DRIVER);
-  EXPECT_EQ(status_of_cuda(cudaErrorNoDevice, 13000), K1B_ERROR_NO_DEVICE);
-  EXPECT_EQ(status_of_cuda(cudaErrorNoKernelImageForDevice, 13000), K1B_ERROR_UNSUPPORTED_DEVICE);
-  EXPECT_EQ(status_of_cuda(cudaErrorMemoryAllocation, 13000), K1B_ERROR_DEVICE_MEMORY);
-  for (const int sticky : {700, 702, 710, 714, 715, 716, 717, 718, 719}) {
-    EXPECT_EQ(status_of_cuda(static_cast<cudaError_t>(sticky), 13000), K1B_ERROR_DEVICE_FAULT);
+  const auto status = [](int error, Circumstances now = {13000, true, false}) {
+    return status_of_cuda(static_cast<cudaError_t>(error), now);
+  };
+  EXPECT_EQ(status(cudaErrorInsufficientDriver, {0, true, false}), K1B_ERROR_NO_DRIVER);
+  EXPECT_EQ(status(cudaErrorInsufficientDriver), K1B_ERROR_OLD_DRIVER);
+  EXPECT_EQ(status(cudaErrorNoDevice), K1B_ERROR_NO_DEVICE);
+  EXPECT_EQ(status(cudaErrorMemoryAllocation), K1B_ERROR_DEVICE_MEMORY);
+  EXPECT_EQ(status(cudaErrorInitializationError, {13000, true, true}), K1B_ERROR_FORKED);
+  for (const int start : {3, 304, 999}) EXPECT_EQ(status(start), K1B_ERROR_DRIVER_START);
+  for (const int jit : {209, 218, 221, 223}) EXPECT_EQ(status(jit), K1B_ERROR_UNSUPPORTED_DEVICE);
+  for (int mps = 805; mps <= 810; ++mps) EXPECT_EQ(status(mps), K1B_ERROR_DEVICE_UNAVAILABLE);
+  for (const int sticky : {214, 700, 702, 710, 714, 715, 716, 717, 718, 719, 999}) {
+    EXPECT_EQ(status(sticky, {13000, false, false}), K1B_ERROR_DEVICE_FAULT);
   }
 }
 #endif

@@ -13,6 +13,7 @@ BUILD = Path(os.environ["BUILD"])
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 BLOCK_OUTPUT = "round 1: 3 new\nround 2: 1 new\nthe block is valid\n"
+IMPOSTOR_OUTPUT = "ok, valid 1, 0 calls to the program's copy\n"
 
 
 class InTemporaryFolder(unittest.TestCase):
@@ -32,6 +33,13 @@ class InTemporaryFolder(unittest.TestCase):
         self.output("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
         self.output("cmake", "--build", "build")
 
+    def compile_and_run(self, source, *options):
+        flags = self.output("pkg-config", "--cflags", "--libs", "k1batch").split()
+        self.output(
+            "cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", source, *options, *flags
+        )
+        return self.output("./a.out")
+
 
 class Installed(InTemporaryFolder):
     def setUp(self):
@@ -44,13 +52,6 @@ class Installed(InTemporaryFolder):
         self.library = next(prefix.rglob("libk1batch.so"))
         self.environment["PKG_CONFIG_PATH"] = str(self.library.parent / "pkgconfig")
         self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
-
-    def compile_and_run(self, source, *options):
-        flags = self.output("pkg-config", "--cflags", "--libs", "k1batch").split()
-        self.output(
-            "cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", source, *options, *flags
-        )
-        return self.output("./a.out")
 
     def test_the_command(self):
         del self.environment["LD_LIBRARY_PATH"]
@@ -83,6 +84,10 @@ class Installed(InTemporaryFolder):
             )
             self.assertEqual(result, "1 0\n")
 
+    def test_a_program_whose_own_libsecp256k1_misbehaves(self):
+        result = self.compile_and_run(ROOT / "tests/install/impostor.c", "-rdynamic")
+        self.assertEqual(result, IMPOSTOR_OUTPUT)
+
     def test_what_the_library_exports_and_needs(self):
         declared = re.findall(
             r"K1B_API [^(\n]*?(k1b_\w+)\(", (self.prefix / "include/k1batch.h").read_text()
@@ -92,9 +97,8 @@ class Installed(InTemporaryFolder):
         dynamic = self.output("readelf", "-d", self.library)
         self.assertIn("soname: [libk1batch.so.0]", dynamic)
         needed = set(re.findall(r"Shared library: \[([a-z][\w+]*)", dynamic))
-        self.assertLessEqual(
-            needed, {"libsecp256k1", "libstdc++", "libgcc_s", "libm", "libc", "ld"}
-        )
+        self.assertLessEqual(needed, {"libstdc++", "libgcc_s", "libm", "libc", "ld"})
+        self.assertNotIn("secp256k1", self.output("nm", "-D", self.library))
 
     def test_loading_starts_nothing(self):
         script = """if True:
@@ -147,6 +151,13 @@ class Vendored(InTemporaryFolder):
         )
         self.assertEqual(self.output("build/node"), "1 0\n")
         self.assertNotRegex(self.output("readelf", "-d", "build/node"), "secp256k1|k1batch|cudart")
+
+    def test_a_static_library_keeps_its_libsecp256k1_private(self):
+        off = [f"-D{name}=OFF" for name in ("K1BATCH_CUDA", "K1BATCH_PROGRAMS", "BUILD_TESTING")]
+        self.build(ROOT, "-DK1BATCH_STATIC=ON", "-DCMAKE_BUILD_TYPE=Debug", *off)
+        self.output("cmake", "--install", "build", "--prefix", "prefix")
+        self.environment["PKG_CONFIG_PATH"] = str(next(self.folder.glob("prefix/*/pkgconfig")))
+        self.assertEqual(self.compile_and_run(ROOT / "tests/install/impostor.c"), IMPOSTOR_OUTPUT)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 #include "tests/support/backend_test.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <map>
 
 #include "programs/generator/ordinary.h"
@@ -64,6 +67,20 @@ void BackendTest::expect_libsecp256k1s_answers(Check kind, const std::vector<Row
   expected.reserve(rows.size());
   for (const Row& row : rows) expected.push_back(vectors::ask_libsecp256k1(kind, row, high_s));
   expect_answers(kind, rows, expected, high_s);
+}
+
+void expect_in_child(const std::function<void()>& work) {
+  static_cast<void>(std::fflush(stdout));
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(30);
+    work();
+    static_cast<void>(std::fflush(stdout));
+    _exit(testing::Test::HasFailure() ? 1 : 0);
+  }
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
 }
 
 Sample::Sample(Check its_kind, size_t count, uint64_t seed) : kind(its_kind) {

@@ -20,6 +20,13 @@ inline bool means_no_gpu(k1b_status status) {
          status == K1B_ERROR_BUILT_WITHOUT_CUDA;
 }
 
+inline bool is_stand_in(const Context& context) {
+  return context.info().device_name == std::string_view("stand-in");
+}
+
+// scripts/sanitize sets it.
+inline const bool kSanitized = std::getenv("ASAN_OPTIONS") != nullptr;
+
 // Skips without a GPU.
 class GpuTest : public testing::Test {
  protected:
@@ -45,6 +52,9 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
   INSTANTIATE_TEST_SUITE_P(                                          \
       On, Suite, testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA), \
       [](const auto& each) { return each.param == K1B_BACKEND_CPU ? "cpu" : "cuda"; })
+
+// Runs `work` in a forked child, and expects its expectations to hold there.
+void expect_in_child(const std::function<void()>& work);
 
 // Signed rows, of which every third is corrupted, and libsecp256k1's answers.
 struct Sample {

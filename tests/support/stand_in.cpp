@@ -140,7 +140,7 @@ class StandInDevice final : public Device {
     const bool due =
         state.calls++ >= state.fail_at && (can_drop || state.fault != Fault::kDropWork);
     if (!due || state.failed.exchange(true)) return true;
-    require(state.fault != Fault::kError, K1B_ERROR_DEVICE_FAULT);
+    if (state.fault == Fault::kError) throw Error{K1B_ERROR_DEVICE_FAULT, test::kStickyCudaError};
     require(state.fault != Fault::kOutOfMemory, K1B_ERROR_DEVICE_MEMORY);
     state.hung = state.fault == Fault::kHang;
     return state.fault != Fault::kDropWork;

@@ -11,6 +11,8 @@
 
 namespace k1b::test {
 
+constexpr int32_t kStickyCudaError = 719;
+
 enum class Fault {
   kError,        // The call fails with a sticky error.
   kOutOfMemory,  // The call fails, and the device goes on.

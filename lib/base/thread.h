@@ -1,0 +1,19 @@
+// The library's threads, which take nothing from the program's thread that happens to start them.
+#pragma once
+
+#include <functional>
+#include <thread>
+
+#include "lib/base/cpus.h"
+#include "lib/base/error.h"
+
+namespace k1b {
+
+// It blocks all signals but those of its own faults, and may run on any of `cpus`. So do the
+// threads that it starts in turn. Throws K1B_ERROR_THREADS if the system refuses it.
+std::jthread start_thread(const cpu_set_t& cpus, std::function<void()> body);
+
+// Runs `work` on such a thread, waits for it, and passes its error on.
+void run_on_own_thread(const std::function<void()>& work);
+
+}  // namespace k1b

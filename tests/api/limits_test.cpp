@@ -1,0 +1,143 @@
+// The library in a process that pins, limits, cancels and signals its threads.
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "tests/support/backend_test.h"
+
+namespace k1b::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::set<pid_t> thread_ids() {
+  std::set<pid_t> ids;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    ids.insert(std::stoi(task.path().filename()));
+  }
+  return ids;
+}
+
+bool blocks(pid_t thread, int signal) {
+  std::ifstream status("/proc/self/task/" + std::to_string(thread) + "/status");
+  for (std::string word; status >> word && word != "SigBlk:";) {
+  }
+  uint64_t mask = 0;
+  status >> std::hex >> mask;
+  return (mask >> (signal - 1) & 1) != 0;
+}
+
+int cpu_count(pid_t thread) {
+  cpu_set_t cpus = {};
+  sched_getaffinity(thread, sizeof cpus, &cpus);
+  return CPU_COUNT(&cpus);
+}
+
+// Runs `work` on a plain POSIX thread, and gives what pthread_join does.
+void* on_thread(std::function<void()> work, size_t stack_size) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_size);
+  const auto body = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_t thread{};
+  void* result = nullptr;
+  EXPECT_EQ(pthread_create(&thread, &attributes, body, &work), 0);
+  pthread_join(thread, &result);
+  pthread_attr_destroy(&attributes);
+  return result;
+}
+
+class Limits : public BackendTest {};
+K1B_ON_EACH_BACKEND(Limits);
+
+// The driver's threads start once, so only a process of its own shows them. CTest gives it one.
+class OwnThreads : public testing::TestWithParam<k1b_backend> {};
+K1B_ON_EACH_BACKEND(OwnThreads);
+
+TEST_P(OwnThreads, BlockSignalsAndShedTheOpenersPin) {
+  const uint64_t usual = Context(client::config_for(K1B_BACKEND_CPU)).info().threads;
+  const k1b_status status = std::async(std::launch::async, [&] {
+                              cpu_set_t one = {};
+                              CPU_SET(static_cast<size_t>(sched_getcpu()), &one);
+                              EXPECT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+                              const std::set<pid_t> before = thread_ids();
+                              const k1b_config config = client::config_for(GetParam());
+                              k1b_context* context = nullptr;
+                              const k1b_status opened = k1b_open(&config, &context);
+                              if (opened != K1B_OK) return opened;
+                              k1b_info info;
+                              EXPECT_EQ(k1b_get_info(context, &info, sizeof info), K1B_OK);
+                              EXPECT_EQ(info.threads, usual);
+                              std::this_thread::sleep_for(200ms);
+                              for (const pid_t thread : thread_ids()) {
+                                if (before.contains(thread)) continue;
+                                EXPECT_TRUE(blocks(thread, SIGTERM));
+                                EXPECT_EQ(cpu_count(thread), cpu_count(getpid()));
+                              }
+                              EXPECT_FALSE(blocks(gettid(), SIGTERM));
+                              EXPECT_EQ(cpu_count(0), 1);
+                              k1b_close(context);
+                              return opened;
+                            }).get();
+  if (means_no_gpu(status)) GTEST_SKIP() << k1b_status_string(status);
+  EXPECT_EQ(status, K1B_OK);
+}
+
+TEST(TaskLimit, TheDefaultGoesOnWithTheThreadsThatStart) {
+  const Sample sample(Check::kEcdsa, 40);
+  expect_in_child([&] {
+    const rlimit none = {1, 1};
+    ASSERT_TRUE(getuid() != 0 || setuid(65534) == 0);  // The limit does not bind root.
+    ASSERT_EQ(setrlimit(RLIMIT_NPROC, &none), 0);
+    k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+    const Context context(config);
+    EXPECT_EQ(context.info().threads, 1U);
+    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+    config.threads = 2;
+    k1b_context* refused = nullptr;
+    EXPECT_EQ(k1b_open(&config, &refused), K1B_ERROR_THREADS);
+  });
+}
+
+TEST_P(Limits, ACancellationWaitsUntilTheCallHasReturned) {
+  const Sample sample = Sample(Check::kTweak, 5).repeated(300);
+  k1b_config config = client::config_for(GetParam());
+  config.threads = 3;
+  std::vector<Answer> answers;
+  k1b_status status = K1B_ERROR_INTERNAL;
+  // The cancellation is pending from the start, so any cancellation point would act on it.
+  const auto work = [&] {
+    pthread_cancel(pthread_self());
+    k1b_context* context = nullptr;
+    status = k1b_open(&config, &context);
+    for (int i = 0; i < 5 && status == K1B_OK; ++i) {
+      status = judge(context, sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
+    }
+    k1b_close(context);
+    pthread_testcancel();
+  };
+  EXPECT_EQ(on_thread(work, 1 << 20), PTHREAD_CANCELED);
+  EXPECT_EQ(status, K1B_OK);
+  EXPECT_TRUE(answers == sample.answers);
+}
+
+TEST_P(Limits, ACallFitsTheStatedStack) {
+  if (kSanitized || is_stand_in(context())) GTEST_SKIP() << "this build needs more stack";
+  for (const Check kind : kChecks) {
+    const Sample sample = Sample(kind, 3).repeated(2000);
+    std::vector<Answer> answers;
+    on_thread([&] { answers = context().judge(kind, sample.rows); }, 32 << 10);
+    EXPECT_TRUE(answers == sample.answers);
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test
