@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(k1batch VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "secp256k1 signature checks in batches on a GPU")
 
-option(K1BATCH_CUDA "Build the CUDA backend, if nvcc is found" ON)
+set(K1BATCH_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for where it can be")
 option(K1BATCH_STATIC "Build a static library" OFF)
 option(K1BATCH_PROGRAMS "Build the k1batch and k1batch-soak commands" ${PROJECT_IS_TOP_LEVEL})
 option(K1BATCH_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -40,13 +40,7 @@ need_from_pypi() {
   PATH=$PWD/build/venv/bin:$PATH
 }
 
-# Configures a folder for this machine's GPU alone, or for sm_90 if it has none.
-configure() {
-  local cards
-  cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || cards=9.0
-  cards=${CUDAARCHS:-$(tr -d . <<<"$cards" | sort -u | paste -sd ';')}
-  cmake -G Ninja --log-level=NOTICE -DCMAKE_CUDA_ARCHITECTURES:STRING="$cards" -B "$@"
-}
+source scripts/cuda.sh
 
 # Configures a folder for the host build by Clang, with these flags.
 configure_with_clang() {

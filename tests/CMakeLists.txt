@@ -39,12 +39,12 @@ target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)
 target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
 
-# Python tests. One that skips itself is reported as skipped.
+# Python tests. One that skips all its cases is reported as skipped.
 function(add_python_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};NVCC=${CMAKE_CUDA_COMPILER};PROBES_PTX=${probes_ptx}"
-    SKIP_REGULAR_EXPRESSION "Ran 1 test.*OK \\(skipped=1\\)")
+    SKIP_REGULAR_EXPRESSION "^s+\n")
 endfunction()
 
 if(K1BATCH_HAS_CUDA)
@@ -59,6 +59,7 @@ if(K1BATCH_HAS_CUDA)
   add_python_test(ptx.instructions ptx/test_budgets.py Instructions)
 endif()
 add_python_test(command cli/test_command.py)
+add_python_test(configure install/test_configure.py)
 add_python_test(install install/test_install.py Installed)
 add_python_test(install.vendored install/test_install.py Vendored)
 
