@@ -3,7 +3,7 @@
  * Every row gets exactly libsecp256k1's verdict. The library never signs and holds no secrets, so
  * its code is variable-time. It never aborts, exits, prints or installs a signal handler.
  *
- * The four batch calls share this contract:
+ * The blocking calls share this contract:
  *
  * - Keys, digests and signatures are big-endian. A 64-byte signature is r, then s.
  * - With K1B_OK, valid[i] is exactly 1 or 0 for each i below count. Any bytes at all in a row give
@@ -32,7 +32,7 @@ extern "C" {
 #endif
 
 /* The version of this header. k1b_version() gives that of the library, in the same form. */
-#define K1B_VERSION "0.1.0"
+#define K1B_VERSION "0.2.0"
 
 K1B_API const char* k1b_version(void);
 
@@ -49,6 +49,13 @@ enum {
   K1B_ERROR_HIGH_S_RULE = 4,
   K1B_ERROR_MESSAGE_TOO_LONG = 5,
   K1B_ERROR_BAD_CONFIG = 6,
+
+  /* Misuse of a k1b_batch. Nothing was written. */
+  K1B_ERROR_BATCH_IN_FLIGHT = 10,
+  K1B_ERROR_BATCH_NOT_FINISHED = 11, /* It is in flight, or has changed since it was submitted. */
+  K1B_ERROR_BATCH_FULL = 12,
+  K1B_ERROR_BATCH_LACKS_A_ROW = 13, /* An add has failed since it was last cleared. */
+  K1B_ERROR_NO_SUCH_ROW = 14,
 
   /* Shortages. A later call may succeed. */
   K1B_ERROR_HOST_MEMORY = 20,
@@ -81,8 +88,8 @@ K1B_API const char* k1b_status_string(k1b_status status);
 
 typedef int32_t k1b_backend;
 enum {
-  /* The GPU where there is one, and the CPU for batches too small to gain. If the GPU fails, the
-   * call finishes on the CPU, and k1b_info says why. */
+  /* The GPU where there is one, and the CPU while too few rows are waiting to gain. If the GPU
+   * fails, the call finishes on the CPU, and k1b_info says why. */
   K1B_BACKEND_AUTO = 0,
   /* Every row on the GPU, or an error. */
   K1B_BACKEND_CUDA = 1,
@@ -107,8 +114,9 @@ typedef struct {
   /* The most bytes to allocate on the GPU, apart from CUDA's own context. Pinned host memory stays
    * under a quarter of it. At least K1B_MIN_DEVICE_MEMORY. Default 1 GiB. */
   uint64_t max_device_memory;
-  /* AUTO sends batches of at least this many rows to the GPU. Default 0: k1b_open measures the
-   * break-even of each call on this machine, and the timing of later calls keeps it current. */
+  /* AUTO uses the GPU when at least this many rows are waiting, over all callers. Default 0:
+   * k1b_open measures the break-even of each call on this machine, and the timing of later calls
+   * keeps it current. */
   uint64_t gpu_min_rows;
 } k1b_config;
 
@@ -126,7 +134,8 @@ typedef struct k1b_context k1b_context;
  * only the calling thread there, and closing it frees nothing. */
 K1B_API k1b_status k1b_open(const k1b_config* config, k1b_context** context);
 
-/* No other call on the context may be running. Accepts NULL. */
+/* No other call on the context may be running, and its batches must have been destroyed. Accepts
+ * NULL. */
 K1B_API void k1b_close(k1b_context* context);
 
 /* Runs known answers of all four calls, valid and invalid, on the backend in use. A GPU that fails
@@ -151,9 +160,10 @@ typedef struct {
   uint64_t gpu_rows;      /* Rows that the GPU judged. */
   uint64_t cpu_rows;      /* Rows that the CPU judged. */
   uint64_t detour_rows;   /* GPU rows that took a rare, slower path: about 1 in 10M, or crafted. */
-  uint64_t device_faults; /* Calls that the GPU did not finish. */
+  uint64_t device_faults; /* Calls and batches that the GPU did not finish. */
 
-  int64_t cuda_error; /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
+  int64_t cuda_error;   /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
+  uint64_t redone_rows; /* Those detour_rows that lost a carry. The others took a square root. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
@@ -163,7 +173,9 @@ K1B_API k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size
  * K1B_ERROR_NO_DEVICE. This starts CUDA, so it counts as a use before fork(). */
 K1B_API k1b_status k1b_device_name(int32_t device, char* name, size_t size);
 
-/* ---- Batches ---- */
+/* ---- Blocking calls ----
+ *
+ * Calls that run at the same time share the GPU's launches, whatever their kinds and rules. */
 
 /* Row i is at base + i * stride, at any alignment. That serves columns, packed rows and arrays of
  * structs. A stride of 0 gives all rows one value. */
@@ -209,6 +221,73 @@ K1B_API k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in
 K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                                    k1b_in tweak32, k1b_in output_key32, k1b_in parity,
                                    uint8_t* valid);
+
+/* ---- Batches ----
+ *
+ * A batch collects rows of any kinds one at a time, and has them judged without blocking. Each row
+ * gets the verdict that its blocking call would give. Any thread may make any of these calls, at
+ * any time before k1b_batch_destroy. Misuse gives a status, never a verdict.
+ *
+ * A batch belongs to its process. In a forked child each call on an inherited batch or context
+ * gives K1B_ERROR_FORKED, and no callback runs: open a new context there. */
+
+typedef struct k1b_batch k1b_batch;
+
+/* An add past either limit gives K1B_ERROR_BATCH_FULL. A row takes 192 bytes of memory, and its
+ * results up to 86. The second limit counts only messages of over 32 bytes. */
+#define K1B_MAX_BATCH_ROWS (1u << 22)
+#define K1B_MAX_BATCH_MESSAGE_BYTES (1u << 28)
+
+/* On failure *batch is NULL. A context's first batch starts one more thread. */
+K1B_API k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch);
+
+/* Waits as k1b_batch_wait does, and frees it. Accepts NULL. */
+K1B_API void k1b_batch_destroy(k1b_batch* batch);
+
+/* Empties it, and keeps its memory. Fails while it is in flight. */
+K1B_API k1b_status k1b_batch_clear(k1b_batch* batch);
+
+/* Each copies one row and gives its number, counted from 0 over all kinds. `row` may be NULL, and
+ * so may an empty key or message. Any number of threads may add at once. An add fails while the
+ * batch is in flight. After a failed add, submit fails too, until the batch is cleared: no row goes
+ * missing. */
+K1B_API k1b_status k1b_batch_add_ecdsa(k1b_batch* batch, const uint8_t* digest32,
+                                       const uint8_t* signature64, const uint8_t* pubkey,
+                                       size_t pubkey_size, k1b_high_s high_s, size_t* row);
+K1B_API k1b_status k1b_batch_add_recover(k1b_batch* batch, const uint8_t* digest32,
+                                         const uint8_t* signature64, uint8_t recovery_id,
+                                         k1b_high_s high_s, size_t* row);
+K1B_API k1b_status k1b_batch_add_schnorr(k1b_batch* batch, const uint8_t* message,
+                                         size_t message_size, const uint8_t* signature64,
+                                         const uint8_t* pubkey32, size_t* row);
+K1B_API k1b_status k1b_batch_add_tweak(k1b_batch* batch, const uint8_t* internal_key32,
+                                       const uint8_t* tweak32, const uint8_t* output_key32,
+                                       uint8_t parity, size_t* row);
+
+/* Starts on all of the batch's rows, and returns at once. The batch is in flight until its results
+ * can be read. It may be empty.
+ *
+ * `done` may be NULL. Otherwise, if this returns K1B_OK, it is called exactly once, with the status
+ * that k1b_batch_wait would give:
+ *
+ * - It runs on one of the library's threads, with signals blocked, and never on a thread of the
+ *   program. It may start before this returns. Different batches' callbacks run at the same time.
+ * - It may read, clear, refill, submit and destroy this or any other batch, and make blocking
+ *   calls. A batch that is submitted while its own callback runs starts when that returns.
+ * - It cannot wait. For a batch in flight, k1b_batch_wait gives K1B_ERROR_BATCH_IN_FLIGHT there,
+ * and k1b_batch_destroy returns at once and frees it later. k1b_close does nothing there.
+ * - It must return, and should do so soon: the same threads run the CPU backend. */
+K1B_API k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_status status),
+                                    void* user);
+
+/* Blocks until the batch is not in flight and its callback has returned, and gives the status of
+ * its last flight. */
+K1B_API k1b_status k1b_batch_wait(k1b_batch* batch);
+
+/* An error, with nothing written, unless the batch finished with K1B_OK. pubkey65 and address20 may
+ * be NULL. They are zeroed for any row but a valid recovery. */
+K1B_API k1b_status k1b_batch_result(const k1b_batch* batch, size_t row, uint8_t* valid,
+                                    uint8_t* pubkey65, uint8_t* address20);
 
 /* ---- DER ----
  *

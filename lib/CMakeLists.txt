@@ -5,14 +5,17 @@ if(NOT K1BATCH_STATIC)
 endif()
 
 k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
-  api/der.cpp cpu/cpu.cpp request/columns.cpp)
+  api/der.cpp cpu/libsecp256k1.cpp)
 
 add_library(k1batch_host OBJECT
   base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_pool.cpp
   device/guarded_device.cpp
-  gpu/gpu.cpp gpu/layout.cpp gpu/staging.cpp ../cuda/kernels/plan.cpp
+  cpu/cpu.cpp
+  gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/manifest.cpp gpu/slot.cpp gpu/staging.cpp
+  ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
-  api/api.cpp api/status.cpp)
+  api/batch.cpp api/batch_calls.cpp api/blocking_calls.cpp api/context_calls.cpp api/row_store.cpp
+  api/status.cpp)
 set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})
 set(dependencies Threads::Threads)
 if(NOT K1BATCH_OWN_SECP256K1)

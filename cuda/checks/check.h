@@ -18,4 +18,20 @@ enum class Check : uint8_t {
 inline constexpr std::array kChecks = {Check::kEcdsa, Check::kRecover, Check::kSchnorr,
                                        Check::kTweak};
 
+// The checks that occur among some rows.
+class CheckSet {
+ public:
+  constexpr CheckSet() = default;
+  constexpr CheckSet(std::initializer_list<Check> checks) {
+    for (const Check check : checks) bits_ |= 1U << static_cast<unsigned>(check);
+  }
+
+  constexpr void operator|=(CheckSet more) { bits_ |= more.bits_; }
+  constexpr bool has(Check check) const { return CheckSet{check}.is_within(*this); }
+  constexpr bool is_within(CheckSet others) const { return (bits_ & ~others.bits_) == 0; }
+
+ private:
+  unsigned bits_ = 0;
+};
+
 }  // namespace k1b

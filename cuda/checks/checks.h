@@ -40,12 +40,12 @@ K1B_INLINE bool has_second_x(const U256& r) {
   return r < kPMinusN;
 }
 
-K1B_INLINE bool is_signature(const U256& r, const U256& s, const Rules& rules) {
+K1B_INLINE bool is_signature(const U256& r, const U256& s, bool reject_high_s) {
   if (r.is_zero()) return false;
   if (s.is_zero()) return false;
   if (!below_n(r)) return false;
   if (!below_n(s)) return false;
-  if (rules.reject_high_s && is_high({s})) return false;
+  if (reject_high_s && is_high({s})) return false;
   return true;
 }
 
@@ -62,7 +62,7 @@ K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
   }
   const bool hybrid = row.prefix == 6 || row.prefix == 7;
   if (!hybrid && row.prefix != 4) return false;
-  const U256 y = reinterpret_cast<const Bytes32*>(tail(row))->value();
+  const U256 y = row.y.value();
   if (!below_p(y)) return false;
   if (hybrid && y.is_odd() != odd) return false;
   if (square(field(y)) != y_squared(x)) return false;
@@ -71,12 +71,12 @@ K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
 }
 
 // SEC 1, 4.1.4: R = (r*Q + z*G) / s, and x(R) mod n = r.
-K1B_INLINE bool pose(const EcdsaRow& row, const Rules& rules, Problem& problem) {
+K1B_INLINE bool pose(const EcdsaRow& row, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   Field x = {};
   bool odd = false;
-  if (!is_signature(r, s, rules)) return false;
+  if (!is_signature(r, s, row.header.reject_high_s)) return false;
   if (!read_key(row, x, odd)) return false;
   const Scalar z = Scalar::reduce(row.digest.value());
   problem = {.x = x,
@@ -90,12 +90,12 @@ K1B_INLINE bool pose(const EcdsaRow& row, const Rules& rules, Problem& problem) 
 }
 
 // SEC 1, 4.1.6: the key is (s*P - z*G) / r, where the recovery id picks P by x = r or r + n.
-K1B_INLINE bool pose(const RecoverRow& row, const Rules& rules, Problem& problem) {
+K1B_INLINE bool pose(const RecoverRow& row, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   const bool second_x = (row.recovery_id & 2) != 0;
   if (row.recovery_id > 3) return false;
-  if (!is_signature(r, s, rules)) return false;
+  if (!is_signature(r, s, row.header.reject_high_s)) return false;
   if (second_x && !has_second_x(r)) return false;
   const Field x = second_x ? field(r) + field(group_order()) : field(r);
   const Scalar z = Scalar::reduce(row.digest.value());
@@ -109,20 +109,20 @@ K1B_INLINE bool pose(const RecoverRow& row, const Rules& rules, Problem& problem
 }
 
 // BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even.
-K1B_INLINE bool pose(const SchnorrRow& row, const Rules& rules, Problem& problem) {
+K1B_INLINE bool pose(const SchnorrRow& row, Problem& problem) {
   const U256 key = row.key.value();
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   if (!below_p(key)) return false;
   if (!below_p(r)) return false;
   if (!below_n(s)) return false;
-  const Scalar e = Scalar::reduce(challenge_hash(r, key, tail(row), rules.message_size));
+  const Scalar e = Scalar::reduce(challenge_hash(r, key, row.message(), row.message_size));
   problem = {.x = field(key), .a = -e, .b = {s}, .target = field(r), .goal = Goal::kXAndEven};
   return true;
 }
 
 // BIP-341: P + t*G has the output key's x and parity.
-K1B_INLINE bool pose(const TweakRow& row, const Rules& /*rules*/, Problem& problem) {
+K1B_INLINE bool pose(const TweakRow& row, Problem& problem) {
   const U256 key = row.internal_key.value();
   const U256 tweak = row.tweak.value();
   const U256 output = row.output_key.value();

@@ -1,4 +1,5 @@
-// The rows as they cross to the device: the caller's bytes, unparsed.
+// The rows as they cross to the device: the caller's bytes, unparsed. Each says what it is, so rows
+// of any checks and rules can lie side by side.
 #pragma once
 
 #include "cuda/arithmetic/uint.h"
@@ -6,47 +7,61 @@
 
 namespace k1b {
 
-// What all rows of a call have in common.
-struct Rules {
-  Check check;
-  uint32_t message_size = 0;
-  bool reject_high_s = false;
-};
-
 // Every row starts with the ticket of its chunk, and every thread that works on the row adds one
 // to it. A result that does not come back with the right sum is stale, and the host refuses it.
 using Ticket = uint32_t;
 
-// Followed by the key's y, where the call may have keys of 65 bytes.
-struct EcdsaRow {
+struct RowHeader {
   Ticket ticket;
+  Check check;
+  bool reject_high_s;
+};
+
+// A compressed key's row may end before y.
+struct EcdsaRow {
+  RowHeader header;
   uint32_t key_size;
   uint32_t prefix;  // This and x are present only if key_size is 33 or 65.
-  Bytes32 digest, r, s, x;
+  Bytes32 digest, r, s, x, y;
 };
 
 struct RecoverRow {
-  Ticket ticket;
+  RowHeader header;
   uint32_t recovery_id;
   Bytes32 digest, r, s;
 };
 
-// Followed by the message.
 struct SchnorrRow {
-  Ticket ticket;
+  RowHeader header;
+  uint32_t message_size;
+  uint32_t long_message_offset;  // From the start of this row.
   Bytes32 r, s, key;
+  uint8_t short_message[32];
+
+  // A long message lies after the last row of the chunk.
+  K1B_INLINE bool has_long_message() const { return message_size > sizeof short_message; }
+  K1B_INLINE const uint8_t* message() const {
+    if (!has_long_message()) return short_message;
+    return reinterpret_cast<const uint8_t*>(this) + long_message_offset;
+  }
 };
 
 struct TweakRow {
-  Ticket ticket;
+  RowHeader header;
   uint32_t parity;
   Bytes32 internal_key, tweak, output_key;
 };
 
-// The bytes that follow a row.
-template <class Row>
-K1B_INLINE const uint8_t* tail(const Row& row) {
-  return reinterpret_cast<const uint8_t*>(&row + 1);
+constexpr uint32_t kMaxRowSize = sizeof(EcdsaRow);
+
+// Calls `visit` with the row as its own type, if its check is one of the four.
+template <class Visit>
+K1B_INLINE void visit_row(const uint8_t* row, Visit visit) {
+  const Check check = reinterpret_cast<const RowHeader*>(row)->check;
+  if (check == Check::kEcdsa) visit(*reinterpret_cast<const EcdsaRow*>(row));
+  if (check == Check::kRecover) visit(*reinterpret_cast<const RecoverRow*>(row));
+  if (check == Check::kSchnorr) visit(*reinterpret_cast<const SchnorrRow*>(row));
+  if (check == Check::kTweak) visit(*reinterpret_cast<const TweakRow*>(row));
 }
 
 }  // namespace k1b

@@ -35,7 +35,7 @@ constexpr uint32_t kResidentBlocks = 4;
 
 // A chunk of rows. All pointers are into device memory.
 struct Chunk {
-  Rules rules;
+  Ticket ticket;
   uint32_t count;
   uint32_t row_size;
   uint32_t group;  // How many rows share an inversion.

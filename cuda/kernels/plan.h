@@ -13,21 +13,6 @@ enum class Kernels {
   kThroughput,  // One thread a row, no square root, and shared inversions.
 };
 
-// The checks that occur among a chunk's rows.
-class CheckSet {
- public:
-  constexpr CheckSet() = default;
-  constexpr CheckSet(std::initializer_list<Check> checks) {
-    for (const Check check : checks) bits_ |= 1U << static_cast<unsigned>(check);
-  }
-
-  constexpr void operator|=(CheckSet more) { bits_ |= more.bits_; }
-  constexpr bool is_within(CheckSet others) const { return (bits_ & ~others.bits_) == 0; }
-
- private:
-  unsigned bits_ = 0;
-};
-
 class Plan {
  public:
   // More than any plan adds to a ticket.

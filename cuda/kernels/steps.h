@@ -11,16 +11,15 @@ namespace k1b {
 K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   const uint8_t* row = chunk.rows + size_t{index} * chunk.row_size;
   Job& job = chunk.jobs[index];
-  job.ticket = *reinterpret_cast<const Ticket*>(row);
+  job.ticket = reinterpret_cast<const RowHeader*>(row)->ticket;
   for (uint8_t& steps : job.steps_done) steps = 0;
   job.detours = {};
-  const auto start = [&](const auto* typed) {
-    job.state = pose(*typed, chunk.rules, job.problem) ? State::kPosed : State::kRejected;
-  };
-  if (chunk.rules.check == Check::kEcdsa) start(reinterpret_cast<const EcdsaRow*>(row));
-  if (chunk.rules.check == Check::kRecover) start(reinterpret_cast<const RecoverRow*>(row));
-  if (chunk.rules.check == Check::kSchnorr) start(reinterpret_cast<const SchnorrRow*>(row));
-  if (chunk.rules.check == Check::kTweak) start(reinterpret_cast<const TweakRow*>(row));
+  job.state = State{};  // None of the states.
+  // What an earlier chunk left here could be any bytes, and name any address for a message.
+  if (job.ticket != chunk.ticket) return;
+  visit_row(row, [&](const auto& typed) {
+    job.state = pose(typed, job.problem) ? State::kPosed : State::kRejected;
+  });
 }
 
 template <Step S>

@@ -17,6 +17,16 @@ const char* k1b_status_string(k1b_status status) {
       return "the message is longer than the limit of 65,536 bytes";
     case K1B_ERROR_BAD_CONFIG:
       return "the config did not come from k1b_config_init, or has a field out of range";
+    case K1B_ERROR_BATCH_IN_FLIGHT:
+      return "the batch is in flight";
+    case K1B_ERROR_BATCH_NOT_FINISHED:
+      return "the batch has no results: it is in flight, or has changed since it was submitted";
+    case K1B_ERROR_BATCH_FULL:
+      return "the batch is at its limit of 4,194,304 rows, or of 256 MiB of messages";
+    case K1B_ERROR_BATCH_LACKS_A_ROW:
+      return "an add to the batch has failed, so it must be cleared before it is submitted";
+    case K1B_ERROR_NO_SUCH_ROW:
+      return "the batch has no row with that number";
     case K1B_ERROR_HOST_MEMORY:
       return "out of host memory";
     case K1B_ERROR_DEVICE_MEMORY:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/base/spin.h"
 #include "lib/base/thread.h"
 
 namespace k1b {
@@ -11,7 +12,7 @@ void ThreadPool::start(size_t threads) {
   const size_t wanted = threads == 0 ? usable_cpu_count() : threads;
   workers_.reserve(wanted);
   const Error error = error_of([&] {
-    while (size() < wanted) workers_.push_back(start_thread(cpus, [this] { serve(); }));
+    for (; size_ < wanted; ++size_) workers_.push_back(start_thread(cpus, [this] { serve(); }));
   });
   if (threads != 0 || error.status != K1B_ERROR_THREADS) error.throw_if_failed();
 }
@@ -24,18 +25,37 @@ ThreadPool::~ThreadPool() {
   wanted_.notify_all();
 }
 
-ThreadPool::Loop** ThreadPool::link_to(const Loop* loop) {
-  Loop** link = &loops_;
-  while (*link != loop) link = &(*link)->next;
-  return link;
+void ThreadPool::prepare_for_tasks() {
+  const std::lock_guard lock(mutex_);
+  if (prepared_) return;
+  const Error error =
+      error_of([&] { workers_.push_back(start_thread(process_cpus(), [this] { serve(); })); });
+  if (workers_.empty()) error.throw_if_failed();
+  prepared_ = true;
+}
+
+void ThreadPool::post(const List<Task>& tasks) {
+  if (tasks.empty()) return;
+  const std::unique_lock lock = lock_briefly(mutex_);
+  tasks_.append(tasks);
+  wanted_.notify_one();
 }
 
 void ThreadPool::run(Loop& loop) {
-  if (loop.count <= loop.grain) return loop.call(loop.work, 0, loop.count);
-  std::unique_lock lock(mutex_);
-  *link_to(nullptr) = &loop;
-  while (loop.given < loop.count) run_slice(loop, lock);
-  loop.done.wait(lock, [&] { return loop.finished == loop.count; });
+  ++callers_;
+  // While there is a caller for every CPU, sharing a loop gains nothing and costs a lock.
+  while (loop.given < loop.count && (callers_ >= size_ || loop.count - loop.given <= loop.grain)) {
+    loop.given += std::min(loop.grain, loop.count - loop.given);
+    loop.call(loop.work, loop.finished, loop.given);
+    loop.finished = loop.given;
+  }
+  if (loop.given < loop.count) {
+    std::unique_lock lock = lock_briefly(mutex_);
+    loops_.push(loop);
+    while (loop.given < loop.count) run_slice(loop, lock);
+    loop.done.wait(lock, [&] { return loop.finished == loop.count; });
+  }
+  --callers_;
 }
 
 void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
@@ -43,26 +63,42 @@ void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
   const size_t last = first + std::min(loop.grain, loop.count - first);
   loop.given = last;
   // To the back of the list, so that a long loop does not keep the workers from a short one.
-  *link_to(&loop) = loop.next;
-  loop.next = nullptr;
+  loops_.remove(loop);
   const size_t left = loop.count - last;
-  if (left > 0) *link_to(nullptr) = &loop;
+  if (left > 0) loops_.push(loop);
+  const bool wants_help = left > 0 && has_idle_cpu();
   lock.unlock();
   // Waking a thread takes microseconds, so each one that starts wakes two more.
-  if (left > 0) wanted_.notify_one();
-  if (left > loop.grain) wanted_.notify_one();
+  if (wants_help) wanted_.notify_one();
+  if (wants_help && left > loop.grain) wanted_.notify_one();
   loop.call(loop.work, first, last);
-  lock.lock();
+  lock_briefly(lock);
   loop.finished += last - first;
   if (loop.finished == loop.count) loop.done.notify_one();
 }
 
+void ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
+  // One at a time, so that a slow task holds up no other, unless there are so many that the lock
+  // would take longer than they do.
+  List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / (4 * size_), 32));
+  if (!tasks_.empty()) wanted_.notify_one();
+  lock.unlock();
+  while (!tasks.empty()) tasks.pop().run();
+  lock_briefly(lock);
+}
+
 void ThreadPool::serve() {
+  const auto can_help = [this] { return !loops_.empty() && has_idle_cpu(); };
   std::unique_lock lock(mutex_);
   for (;;) {
-    wanted_.wait(lock, [this] { return stopping_ || loops_ != nullptr; });
+    wanted_.wait(lock, [&] { return stopping_ || !tasks_.empty() || can_help(); });
     if (stopping_) return;
-    run_slice(*loops_, lock);
+    if (!tasks_.empty()) run_tasks(lock);
+    if (can_help()) {
+      ++helpers_;
+      run_slice(loops_.front(), lock);
+      --helpers_;
+    }
   }
 }
 

@@ -1,13 +1,26 @@
-// Threads that help callers through their loops.
+// Threads that help callers through their loops, and run tasks that nobody waits for.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
-#include <cstddef>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "lib/base/list.h"
+
 namespace k1b {
+
+class Task {
+ public:
+  // The pool does not touch the task after this starts.
+  virtual void run() noexcept = 0;
+
+  Task* next = nullptr;
+
+ protected:
+  ~Task() = default;
+};
 
 class ThreadPool {
  public:
@@ -20,7 +33,7 @@ class ThreadPool {
   // or as many of those as can be started.
   void start(size_t threads);
 
-  size_t size() const { return workers_.size() + 1; }
+  size_t size() const { return size_; }
 
   // Calls work(first, last) on slices of at most `grain` that cover [0, count), and returns when
   // all are done. The caller works too, so a busy pool never holds it up. `work` must not throw.
@@ -32,8 +45,14 @@ class ThreadPool {
     run(loop);
   }
 
+  // Comes before any task. A task has no caller, so this starts one more thread in its place, the
+  // first time. Throws if the pool is left with none.
+  void prepare_for_tasks();
+
+  void post(const List<Task>& tasks);
+
  private:
-  // Lives on its caller's stack, and is in the list for as long as it has slices to give.
+  // Lives on its caller's stack, and is in the list while it has slices to give to others.
   struct Loop {
     size_t count;
     size_t grain;
@@ -47,12 +66,18 @@ class ThreadPool {
 
   void run(Loop& loop);
   void run_slice(Loop& loop, std::unique_lock<std::mutex>& lock);
-  Loop** link_to(const Loop* loop);
+  void run_tasks(std::unique_lock<std::mutex>& lock);
+  bool has_idle_cpu() const { return callers_ + helpers_ < size_; }
   void serve();
 
+  std::atomic<size_t> size_ = 1;
+  std::atomic<size_t> callers_ = 0;  // Inside for_slices.
   std::mutex mutex_;
   std::condition_variable wanted_;
-  Loop* loops_ = nullptr;
+  size_t helpers_ = 0;  // Workers inside a slice.
+  List<Loop> loops_;
+  List<Task> tasks_;
+  bool prepared_ = false;
   bool stopping_ = false;
   std::vector<std::jthread> workers_;
 };

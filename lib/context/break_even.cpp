@@ -11,12 +11,16 @@ namespace {
 // A GPU takes as long for one row as for some thousands. Beyond that it wins on any machine.
 constexpr size_t kMaxBreakEven = 2048;
 
+// The break-even is measured for a lone call, which has to wake the pool. Callers that are on the
+// CPU already get much more done in the same time, and on the GPU they would queue for a slot.
+constexpr size_t kCrowdDiscount = 3;
+
 double median_seconds(Check check, size_t count, const Backend& backend) {
   std::array<double, 5> seconds{};
-  const bool right = answers_valid_rows(check, count, [&](const Call& call) {
+  const bool right = answers_valid_rows(check, count, [&](const Work& work) {
     for (double& each : seconds) {
       const Stopwatch stopwatch;
-      backend(call);
+      backend(work);
       each = stopwatch.seconds();
     }
   });
@@ -59,7 +63,8 @@ bool BreakEven::is_near(size_t count) const {
   return rows < 1.5 * measured_rows_ && 1.5 * rows > measured_rows_;
 }
 
-bool BreakEven::prefers_gpu(size_t count) {
+bool BreakEven::prefers_gpu(size_t count, size_t others) {
+  if (others > 0) return count + (fixed_rows_ != 0 ? others : others / kCrowdDiscount) >= rows();
   const bool try_other = is_near(count) && ++near_calls_ % 16 == 0;
   return (count >= rows()) != try_other;
 }

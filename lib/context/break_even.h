@@ -19,9 +19,11 @@ class BreakEven {
 
   size_t rows() const;
 
-  // Near the break-even, one call in 16 goes to the other backend, to keep both timed.
-  bool prefers_gpu(size_t count);
+  // For a request of `count` rows, while `others` are waiting too. Near the break-even, one lone
+  // call in 16 goes to the other backend, to keep both timed.
+  bool prefers_gpu(size_t count, size_t others = 0);
 
+  // For a lone call.
   void record(bool on_gpu, size_t count, double seconds);
 
  private:

@@ -1,25 +1,26 @@
 #include "lib/context/context.h"
 
-#include <algorithm>
-
 #include "lib/base/stopwatch.h"
 #include "lib/cpu/cpu.h"
+#include "lib/cpu/libsecp256k1.h"
 
-using k1b::Call;
 using k1b::Error;
 using k1b::error_of;
-using k1b::Kernels;
+using k1b::Lane;
+using k1b::Request;
 using k1b::require;
+using k1b::Work;
 
 namespace {
 
 void test_cpu() {
-  require(k1b::passes_self_test([](const Call& call) { run_on_cpu(call, 0, call.count); }),
-          K1B_ERROR_SELF_TEST);
-  k1b::run_libsecp256k1s_self_test();
+  require(k1b::passes_self_test([](const Work& work) { run_on_cpu(work); }), K1B_ERROR_SELF_TEST);
+  k1b::libsecp256k1::self_test();
 }
 
 }  // namespace
+
+// ---- Opening and testing ----
 
 k1b_context::k1b_context(const k1b_config& config) : backend_(config.backend) {
   test_cpu();
@@ -45,8 +46,8 @@ void k1b_context::give_up_gpu_unless(const std::function<void()>& work) {
 }
 
 void k1b_context::find_break_evens(size_t fixed_rows) {
-  const auto gpu = [&](const Call& call) { gpu_->run(call, Kernels::kLatency); };
-  const auto cpu = [&](const Call& call) { run_on_cpu(call, pool_); };
+  const auto gpu = [&](const Work& work) { run_on_gpu(work, Lane::kSmall); };
+  const auto cpu = [&](const Work& work) { run_on_cpu(work, pool_); };
   for (const k1b::Check check : k1b::kChecks) {
     k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(check));
     if (fixed_rows != 0) {
@@ -57,9 +58,16 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
   }
 }
 
+// For the library's own rows, which the counters leave out.
+void k1b_context::run_on_gpu(const Work& work, Lane lane) {
+  k1b::AwaitedRequest request(work);
+  gpu_->run(request, lane);
+  request.error.throw_if_failed();
+}
+
 void k1b_context::test_gpu() {
-  for (const Kernels kernels : {Kernels::kLatency, Kernels::kThroughput}) {
-    require(k1b::passes_self_test([&](const Call& call) { gpu_->run(call, kernels); }),
+  for (const Lane lane : {Lane::kSmall, Lane::kLarge}) {  // Each has kernels of its own.
+    require(k1b::passes_self_test([&](const Work& work) { run_on_gpu(work, lane); }),
             K1B_ERROR_SELF_TEST);
   }
 }
@@ -69,75 +77,104 @@ void k1b_context::self_test() {
   const Error absent = why_no_gpu();
   if (!gpu_ || absent.failed()) return require(backend_ != K1B_BACKEND_CUDA, absent.status);
   const Error error = error_of([&] { test_gpu(); });
-  if (error.status == K1B_ERROR_SELF_TEST) gpu_->device().lose(error);
+  if (error.status == K1B_ERROR_SELF_TEST) gpu_->lose(error);
   error.throw_if_failed();
 }
+
+// ---- Routing ----
 
 // No error if the GPU is usable, or was never asked for.
 Error k1b_context::why_no_gpu() const {
   if (!gpu_) return last_failure_;
-  return is_inherited() ? Error{K1B_ERROR_FORKED} : gpu_->device().loss();
+  return is_inherited() ? Error{K1B_ERROR_FORKED} : gpu_->loss();
 }
 
-void k1b_context::run(const Call& call) {
-  if (call.count == 0) return;
-  k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(call.rules.check));
+// Of the first check among its rows. The CUDA backend's are all 0.
+k1b::BreakEven& k1b_context::break_even_of(const Work& work) {
+  const k1b::CheckSet checks = work.rows->shape().checks;
+  size_t index = 0;
+  while (!checks.has(k1b::kChecks.at(index))) ++index;
+  return break_evens_.at(index);
+}
+
+// A large request shares no launch with a small one, so it is no reason to join it on the GPU.
+size_t k1b_context::share_of_crowd(const Work& work) const {
+  return gpu_ && work.count <= gpu_->small_rows() ? work.count : 0;
+}
+
+// Chooses the request's backend, and returns how many rows of others were waiting.
+size_t k1b_context::route(Request& request) {
+  const Work& work = request.work;
+  const size_t others = crowd_.fetch_add(share_of_crowd(work));
+  request.detours = {};
+  request.error = why_no_gpu();
+  request.on_gpu =
+      gpu_ && !request.error.failed() && break_even_of(work).prefers_gpu(work.count, others);
+  return others;
+}
+
+void k1b_context::run(const Work& work) {
+  if (work.count == 0) return;
   const k1b::Stopwatch stopwatch;
-  // The CUDA backend's break-even is 0.
-  if (!gpu_ || !break_even.prefers_gpu(call.count)) {
-    use_cpu(call);
-    return break_even.record(false, call.count, stopwatch.seconds());
+  k1b::AwaitedRequest request(work);
+  const bool alone = route(request) == 0;
+  if (request.on_gpu) gpu_->run(request, gpu_->lane_for(work));
+  finish(request).throw_if_failed();
+  if (alone && !request.error.failed()) {
+    break_even_of(work).record(request.on_gpu, work.count, stopwatch.seconds());
   }
-  const Error error = try_gpu(call);
-  if (!error.failed()) return break_even.record(true, call.count, stopwatch.seconds());
-  // This redoes every row: none of a failed device's answers is kept.
-  if (backend_ == K1B_BACKEND_AUTO) return use_cpu(call);
-  for (size_t row = 0; row < call.count; ++row) call.outputs.reject(row);
-  throw Error{error};
 }
 
-Error k1b_context::try_gpu(const Call& call) {
-  Error error = why_no_gpu();
-  if (error.failed()) return error;
-  error = error_of([&] { detour_rows_ += gpu_->run(call, gpu_->kernels_for(call.count)); });
-  if (!error.failed()) {
-    gpu_rows_ += call.count;
-  } else {
+bool k1b_context::submit(Request& request) {
+  route(request);
+  if (!request.on_gpu) return false;
+  gpu_->submit(request, gpu_->lane_for(request.work));
+  return true;
+}
+
+Error k1b_context::finish(const Request& request) {
+  const Work& work = request.work;
+  Error error;
+  if (request.on_gpu && request.error.failed()) {
     ++device_faults_;
-    last_failure_ = error;
+    last_failure_ = request.error;
   }
-  return error;
-}
-
-void k1b_context::use_cpu(const Call& call) {
-  if (is_inherited()) {
-    run_on_cpu(call, 0, call.count);
+  if (request.on_gpu && !request.error.failed()) {
+    gpu_rows_ += work.count;
+    if (request.detours.any > 0) {
+      detour_rows_ += request.detours.any;
+      redone_rows_ += request.detours.redone;
+    }
+  } else if (backend_ == K1B_BACKEND_CUDA) {
+    for (size_t row = 0; row < work.count; ++row) work.outputs.reject(row);
+    error = request.error;
   } else {
-    run_on_cpu(call, pool_);
+    // This redoes every row: none of a failed device's answers is kept.
+    is_inherited() ? run_on_cpu(work) : run_on_cpu(work, pool_);
+    cpu_rows_ += work.count;
   }
-  cpu_rows_ += call.count;
+  crowd_ -= share_of_crowd(work);
+  return error;
 }
 
 k1b_info k1b_context::info() const {
   const Error absent = why_no_gpu();
+  const Error failure = absent.failed() ? absent : last_failure_.load();
   const bool on_gpu = backend_ == K1B_BACKEND_CUDA || (gpu_ && !absent.failed());
   k1b_info info = {};
   info.backend = on_gpu ? K1B_BACKEND_CUDA : K1B_BACKEND_CPU;
-  const Error failure = absent.failed() ? absent : last_failure_.load();
   info.device_status = failure.status;
   info.cuda_error = failure.cuda_error;
   info.threads = is_inherited() ? 1 : pool_.size();
   if (gpu_) {
-    gpu_->device().properties().name.copy(info.device_name, sizeof info.device_name - 1);
-    info.device_bytes = gpu_->layout().device_bytes();
-    info.pinned_bytes = gpu_->layout().pinned_bytes();
-    info.small_batch_rows = gpu_->layout().small.rows;
+    gpu_->describe(info);
     std::transform(break_evens_.begin(), break_evens_.end(), info.gpu_min_rows,
                    [](const k1b::BreakEven& each) { return each.rows(); });
   }
   info.gpu_rows = gpu_rows_;
   info.cpu_rows = cpu_rows_;
   info.detour_rows = detour_rows_;
+  info.redone_rows = redone_rows_;
   info.device_faults = device_faults_;
   return info;
 }

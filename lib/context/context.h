@@ -11,20 +11,39 @@ struct k1b_context {
   explicit k1b_context(const k1b_config& config);
 
   bool is_inherited() const { return birthplace_.is_inherited(); }
+  k1b::ThreadPool& pool() { return pool_; }
 
-  // If it throws, the outputs are zeroed.
-  void run(const k1b::Call& call);
+  // A blocking call. If it throws, the outputs are zeroed.
+  void run(const k1b::Work& work);
+
+  // The same in parts. Returns whether the request went to the GPU, which will settle it. Then, or
+  // otherwise at once, `finish` must follow.
+  bool submit(k1b::Request& request);
+
+  // Does on the CPU what the GPU did not do, if the backend allows that: only then does it take
+  // any time. If it returns an error, the outputs are zeroed.
+  k1b::Error finish(const k1b::Request& request);
+
+  // For a thread that is about to wait for a request.
+  void help() {
+    if (gpu_) gpu_->help();
+  }
 
   void self_test();
   k1b_info info() const;
 
+  // Batches that were destroyed in flight, and have yet to end.
+  std::atomic<size_t> orphans = 0;
+
  private:
-  void find_break_evens(size_t fixed_rows);
   void give_up_gpu_unless(const std::function<void()>& work);
+  void find_break_evens(size_t fixed_rows);
+  void run_on_gpu(const k1b::Work& work, k1b::Lane lane);
   void test_gpu();
   k1b::Error why_no_gpu() const;
-  k1b::Error try_gpu(const k1b::Call& call);
-  void use_cpu(const k1b::Call& call);
+  k1b::BreakEven& break_even_of(const k1b::Work& work);
+  size_t share_of_crowd(const k1b::Work& work) const;
+  size_t route(k1b::Request& request);
 
   const k1b::Birthplace birthplace_{};
   const k1b_backend backend_;
@@ -32,8 +51,12 @@ struct k1b_context {
   std::unique_ptr<k1b::Gpu> gpu_;
   std::array<k1b::BreakEven, k1b::kChecks.size()> break_evens_;
   std::atomic<k1b::Error> last_failure_;
+
+  alignas(64) std::atomic<size_t> crowd_ =
+      0;  // The rows of all small requests that are unfinished.
   std::atomic<uint64_t> gpu_rows_ = 0;
   std::atomic<uint64_t> cpu_rows_ = 0;
   std::atomic<uint64_t> detour_rows_ = 0;
+  std::atomic<uint64_t> redone_rows_ = 0;
   std::atomic<uint64_t> device_faults_ = 0;
 };

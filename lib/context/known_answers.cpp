@@ -94,24 +94,23 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
   Sample& first = samples.front();
   const auto at = [&](size_t offset) { return k1b_in{&first.bytes.at(offset), sizeof(Sample)}; };
   std::vector<uint8_t> valid(samples.size(), 2);
-  const auto run = [&](const Rules& rules, const auto& inputs, k1b_out key = {},
-                       k1b_out address = {}) {
-    const ColumnsOf columns(inputs);
-    backend({samples.size(), rules, columns, {valid.data(), key, address}});
+  const auto run = [&](const auto& columns, k1b_out key = {}, k1b_out address = {}) {
+    const ColumnRows rows(columns);
+    backend({&rows, samples.size(), {valid.data(), key, address}});
   };
   switch (check) {
     case Check::kEcdsa:
-      run({check}, EcdsaInputs{at(0), at(32), at(96), {&first.key_size, sizeof(Sample)}});
+      run(EcdsaColumns{at(0), at(32), at(96), {&first.key_size, sizeof(Sample)}, false});
       break;
     case Check::kRecover:
-      run({check}, RecoverInputs{at(0), at(32), at(96)}, {&first.key, sizeof(Sample)},
+      run(RecoverColumns{at(0), at(32), at(96), false}, {&first.key, sizeof(Sample)},
           {&first.address, sizeof(Sample)});
       break;
     case Check::kSchnorr:
-      run({check, 32}, SchnorrInputs{at(0), 32, at(32), at(96)});
+      run(SchnorrColumns{at(0), 32, at(32), at(96)});
       break;
     case Check::kTweak:
-      run({check}, TweakInputs{at(0), at(32), at(64), at(96)});
+      run(TweakColumns{at(0), at(32), at(64), at(96)});
       break;
   }
   return std::equal(

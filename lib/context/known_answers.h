@@ -3,11 +3,11 @@
 
 #include <functional>
 
-#include "lib/request/call.h"
+#include "lib/request/request.h"
 
 namespace k1b {
 
-using Backend = std::function<void(const Call&)>;
+using Backend = std::function<void(const Work&)>;
 
 // Gives the backend `count` rows of a check, and returns whether every answer was right. The rows
 // are ordinary and valid.

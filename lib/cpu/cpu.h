@@ -1,18 +1,13 @@
 // The CPU backend.
 #pragma once
 
-#include "lib/base/thread_pool.h"
-#include "lib/request/call.h"
+#include "lib/request/request.h"
 
 namespace k1b {
 
-// Judges rows [first, last) on this thread.
-void run_on_cpu(const Call& call, size_t first, size_t last);
+// On this thread alone.
+void run_on_cpu(const Work& work);
 
-void run_on_cpu(const Call& call, ThreadPool& pool);
-
-// It aborts if its SHA-256 is wrong. So call it only once a known Schnorr answer has shown that it
-// is right.
-void run_libsecp256k1s_self_test();
+void run_on_cpu(const Work& work, ThreadPool& pool);
 
 }  // namespace k1b

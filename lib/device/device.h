@@ -7,6 +7,7 @@
 #include <string>
 
 #include "cuda/kernels/launch.h"
+#include "lib/device/name.h"
 
 namespace k1b {
 
@@ -47,7 +48,5 @@ class Device {
 };
 
 std::unique_ptr<Device> open_device(int number);
-
-std::string device_name(int number);
 
 }  // namespace k1b

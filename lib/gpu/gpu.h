@@ -1,67 +1,45 @@
-// The GPU backend: a call goes through the slots in chunks, so that staging, copies and kernels
-// overlap. Nothing is allocated after construction, and the device never sees the caller's memory.
+// The GPU backend. Nothing is allocated after it is opened.
 #pragma once
 
-#include "cuda/kernels/plan.h"
-#include "lib/base/thread_pool.h"
-#include "lib/device/guarded_device.h"
-#include "lib/gpu/layout.h"
-#include "lib/gpu/slots.h"
-#include "lib/request/call.h"
+#include <memory>
+
+#include "lib/request/request.h"
 
 namespace k1b {
+
+// Small requests have slots and a dispatcher of their own, so they never queue behind large ones.
+enum class Lane { kSmall, kLarge };
 
 class Gpu {
  public:
   Gpu(const k1b_config& config, ThreadPool& pool);
+  ~Gpu();
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
 
-  GuardedDevice& device() { return device_; }
-  const Layout& layout() const { return layout_; }
+  Lane lane_for(const Work& work) const;
 
-  Kernels kernels_for(size_t count) const {
-    return count <= layout_.small.rows ? Kernels::kLatency : Kernels::kThroughput;
-  }
+  // Returns at once. The request needs its work, no error and no detours.
+  void submit(Request& request, Lane lane);
 
-  // Needs at least one row. Returns how many rows took a detour. If it throws, the outputs are
-  // partly written.
-  size_t run(const Call& call, Kernels kernels);
+  // Lends this thread to the small requests for one chunk, if any wait.
+  void help();
+
+  // Submits, helps and waits.
+  void run(AwaitedRequest& request, Lane lane);
+
+  // Why the device is lost, if it is.
+  Error loss() const;
+  void lose(Error cause);
+
+  size_t small_rows() const;
+
+  // Fills in the fields about the device and its memory.
+  void describe(k1b_info& info) const;
 
  private:
-  // What the staging threads of one call share.
-  struct Progress {
-    const Call& call;
-    const Kernels kernels;
-    const size_t chunk_rows;
-    std::atomic<size_t> next_row = 0;
-    std::atomic<size_t> detours = 0;
-    std::atomic<k1b_status> failure = K1B_OK;
-
-    bool has_rows_left() const { return next_row < call.count && failure == K1B_OK; }
-  };
-
-  // Rows [first, first + count) of a call, in flight.
-  struct Flight {
-    SlotPool::Lease slot;
-    size_t first = 0;
-    uint32_t count = 0;
-    Ticket final_ticket = 0;
-  };
-
-  std::vector<Slot> make_slots(size_t count, const SlotSize& size, bool urgent);
-  void work_through(Progress& progress) noexcept;
-  void submit(const Call& call, Kernels kernels, Flight& chunk);
-  size_t collect(const Call& call, const Flight& chunk);
-  void enqueue(Queue queue, const Plan& plan, const Chunk& chunk);
-
-  ThreadPool& pool_;
-  GuardedDevice device_;
-  Layout layout_;
-  uint8_t* device_memory_;  // What is not yet handed out of the two allocations.
-  uint8_t* pinned_memory_;
-  GeneratorTable generator_;
-  SlotPool small_slots_;
-  SlotPool large_slots_;
-  std::atomic<Ticket> next_ticket_ = 0;
+  struct Parts;  // Hidden, so that other layers need none of the curve's headers.
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace k1b

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "lib/request/columns.h"
-
 namespace k1b {
 namespace {
 
@@ -12,7 +10,7 @@ size_t aligned(size_t bytes) { return (bytes + 255) / 256 * 256; }
 }  // namespace
 
 size_t SlotSize::input_bytes() const {
-  return aligned(std::max(rows * kUsualRowSize, kMaxRowSize));
+  return aligned(std::max<size_t>(rows * kMaxRowSize, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
 }
 
 size_t SlotSize::result_bytes() const {

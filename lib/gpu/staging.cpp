@@ -1,33 +1,118 @@
 #include "lib/gpu/staging.h"
 
-#include <algorithm>
-
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 namespace k1b {
+namespace {
 
-void stage_rows(const Columns& columns, size_t first, size_t last, Ticket ticket, uint8_t* pinned) {
+// Waking a helper is worth it for this much copying. Hashing a byte takes as long as copying four.
+constexpr size_t kBytesPerHelper = 350'000;
+constexpr size_t kMaxStagingThreads = 6;
+
+// Only the GPU reads pinned memory, so these stores bypass the cache: an ordinary one would first
+// fetch the line that it overwrites. All three arguments are multiples of 16.
+void stream(uint8_t* pinned, const uint8_t* source, size_t size) {
 #ifdef __SSE2__
-  // Only the GPU reads pinned memory. So pack a few rows in the cache, and write them out as whole
-  // lines that bypass it: an ordinary store would first fetch the line that it overwrites.
-  __m128i buffer[512] = {};
-  const size_t row_size = columns.row_size();
-  const size_t step = sizeof buffer / row_size / 4 * 4;
-  if (step > 0) {
-    auto* destination = reinterpret_cast<__m128i*>(pinned);
-    for (; first < last; first += step) {
-      const size_t count = std::min(step, last - first);
-      columns.pack(first, first + count, ticket, reinterpret_cast<uint8_t*>(buffer));
-      for (size_t i = 0; i < count * row_size / sizeof *buffer; ++i) {
-        _mm_stream_si128(destination++, buffer[i]);
-      }
-    }
-    return _mm_sfence();
+  for (size_t i = 0; i < size; i += 16) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(pinned + i),
+                     _mm_load_si128(reinterpret_cast<const __m128i*>(source + i)));
   }
+#else
+  std::memcpy(pinned, source, size);
 #endif
-  columns.pack(first, last, ticket, pinned);
+}
+
+void end_streaming() {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
+class Stager {
+ public:
+  Stager(const Manifest& manifest, Ticket ticket, uint8_t* pinned)
+      : manifest_(manifest),
+        ticket_(ticket),
+        stride_(manifest.shape.size),
+        pinned_(pinned),
+        end_(manifest.count * stride_) {}
+
+  // The chunk's rows [place, last). Threads may stage different rows at once.
+  void stage(size_t place, size_t last) {
+    alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
+    auto range =
+        std::partition_point(manifest_.ranges.begin(), manifest_.ranges.end(),
+                             [&](const Range& each) { return each.place + each.count <= place; });
+    while (place < last) {
+      if (place == range->place + range->count) ++range;
+      size_t count = std::min<size_t>(last, range->place + range->count) - place;
+      if (range->is_hashed) {  // All at once, so that the hashing keeps its lanes full.
+        pack(*range, place, count, pinned_ + place * stride_);
+      } else {
+        count = std::min(count, sizeof buffer / kMaxRowSize);
+        pack(*range, place, count, buffer);
+        stream(pinned_ + place * stride_, buffer, count * stride_);
+      }
+      place += count;
+    }
+    end_streaming();
+  }
+
+ private:
+  void pack(const Range& range, size_t place, size_t count, uint8_t* destination) {
+    const Rows& rows = *range.request->work.rows;
+    const size_t first = range.first + place - range.place;
+    rows.pack(first, first + count, destination, stride_);
+    for (size_t i = 0; i < count; ++i, destination += stride_) {
+      auto& header = *reinterpret_cast<RowHeader*>(destination);
+      header.ticket = ticket_;
+      if (header.check != Check::kSchnorr) continue;
+      auto& row = *reinterpret_cast<SchnorrRow*>(destination);
+      if (!row.has_long_message()) continue;
+      const size_t offset = end_.fetch_add(row.message_size);
+      std::memcpy(pinned_ + offset, rows.long_message(first + i), row.message_size);
+      row.long_message_offset = static_cast<uint32_t>(offset - (place + i) * stride_);
+    }
+  }
+
+  const Manifest& manifest_;
+  const Ticket ticket_;
+  const size_t stride_;
+  uint8_t* const pinned_;
+  std::atomic<size_t> end_;  // Of the rows and the long messages so far.
+};
+
+}  // namespace
+
+void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
+  Stager stager(manifest, ticket, pinned);
+  const size_t effort = manifest.input_bytes() + 4 * manifest.extra.hashed;
+  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, kMaxStagingThreads);
+  pool.for_slices(manifest.count, (manifest.count - 1) / slices + 1,
+                  [&](size_t first, size_t last) { stager.stage(first, last); });
+}
+
+void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned) {
+  // The locals are copies that the writes below cannot alias.
+  const ResultFormat format = manifest.result_format;
+  for (Range& range : manifest.ranges) {
+    const Outputs outputs = range.request->work.outputs;
+    const size_t last = range.first + range.count;
+    for (size_t row = range.first; row < last; ++row, pinned += format.size()) {
+      const Verdict verdict = *reinterpret_cast<const Verdict*>(pinned);
+      require(verdict.bears(ticket), K1B_ERROR_STALE_OUTPUT);
+      if (verdict.outcome() == Outcome::kValid) {
+        outputs.accept(row, pinned + sizeof verdict, pinned + format.address_offset());
+      } else {
+        require(verdict.outcome() == Outcome::kInvalid, K1B_ERROR_DEVICE_FAULT);
+        outputs.reject(row);
+      }
+      const Detours detours = verdict.detours();
+      if (detours.redone || detours.square_root) range.detours += {1, detours.redone ? 1U : 0U};
+    }
+  }
 }
 
 }  // namespace k1b

@@ -1,11 +1,15 @@
-// The caller's rows into pinned memory.
+// A chunk's rows into pinned memory, and its results out.
 #pragma once
 
-#include "lib/request/call.h"
+#include "lib/gpu/manifest.h"
 
 namespace k1b {
 
-// Packs rows [first, last) at `pinned`, which is aligned to 64 bytes.
-void stage_rows(const Columns& columns, size_t first, size_t last, Ticket ticket, uint8_t* pinned);
+// Writes manifest.input_bytes() at `pinned`. The pool helps if there is enough to do.
+void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool);
+
+// Gives each request its results, and counts their detours. Throws at the first that is not a
+// verdict with this ticket.
+void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned);
 
 }  // namespace k1b

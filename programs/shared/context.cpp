@@ -97,4 +97,40 @@ std::vector<Answer> Context::judge(Check kind, std::span<const Row> rows, k1b_hi
   return answers;
 }
 
+k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, size_t* number) {
+  switch (kind) {
+    case Check::kEcdsa:
+      return k1b_batch_add_ecdsa(batch, row.digest.data(), row.signature.data(), row.key.data(),
+                                 row.key_size, high_s, number);
+    case Check::kRecover:
+      return k1b_batch_add_recover(batch, row.digest.data(), row.signature.data(), row.recovery_id,
+                                   high_s, number);
+    case Check::kSchnorr:
+      return k1b_batch_add_schnorr(batch, row.message.data(), row.message.size(),
+                                   row.signature.data(), row.key.data(), number);
+    default:
+      return k1b_batch_add_tweak(batch, row.key.data(), row.tweak.data(), row.output_key.data(),
+                                 row.parity, number);
+  }
+}
+
+Batch::Batch(const Context& context) {
+  k1b_batch* created = nullptr;
+  throw_on_error(k1b_batch_create(context.get(), &created));
+  batch_.reset(created);
+}
+
+size_t Batch::add(Check kind, const Row& row, k1b_high_s high_s) const {
+  size_t number = 0;
+  throw_on_error(client::add(get(), kind, row, high_s, &number));
+  return number;
+}
+
+Answer Batch::result(size_t row) const {
+  Answer answer;
+  throw_on_error(
+      k1b_batch_result(get(), row, &answer.valid, answer.key.data(), answer.address.data()));
+  return answer;
+}
+
 }  // namespace k1b::client

@@ -48,4 +48,19 @@ class Context {
   std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};
 };
 
+// Makes the add of that kind.
+k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, size_t* number);
+
+class Batch {
+ public:
+  explicit Batch(const Context& context);
+
+  k1b_batch* get() const { return batch_.get(); }
+  size_t add(Check kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
+  Answer result(size_t row) const;
+
+ private:
+  std::unique_ptr<k1b_batch, void (*)(k1b_batch*)> batch_{nullptr, k1b_batch_destroy};
+};
+
 }  // namespace k1b::client

@@ -39,10 +39,10 @@ int cpu_count(pid_t thread) {
 }
 
 // Runs `work` on a plain POSIX thread, and gives what pthread_join does.
-void* on_thread(std::function<void()> work, size_t stack_size) {
+void* on_thread(std::function<void()> work, Bytes& stack) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_size);
+  pthread_attr_setstack(&attributes, stack.data(), stack.size());
   const auto body = [](void* function) -> void* {
     (*static_cast<std::function<void()>*>(function))();
     return nullptr;
@@ -121,12 +121,36 @@ TEST_P(Limits, ACancellationWaitsUntilTheCallHasReturned) {
     for (int i = 0; i < 5 && status == K1B_OK; ++i) {
       status = judge(context, sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
     }
+    k1b_batch* batch = nullptr;
+    if (status == K1B_OK) status = k1b_batch_create(context, &batch);
+    client::add(batch, sample.kind, sample.rows[0], K1B_HIGH_S_ACCEPT, nullptr);
+    for (const bool wait : {true, false}) {  // The second time, k1b_batch_destroy waits.
+      const auto sleep = [](void* /*user*/, k1b_status /*status*/) {
+        std::this_thread::sleep_for(5ms);
+      };
+      if (status == K1B_OK) status = k1b_batch_submit(batch, sleep, nullptr);
+      if (status == K1B_OK && wait) status = k1b_batch_wait(batch);
+    }
+    k1b_batch_destroy(batch);
     k1b_close(context);
     pthread_testcancel();
   };
-  EXPECT_EQ(on_thread(work, 1 << 20), PTHREAD_CANCELED);
+  Bytes stack(4 << 20);
+  EXPECT_EQ(on_thread(work, stack), PTHREAD_CANCELED);
   EXPECT_EQ(status, K1B_OK);
   EXPECT_TRUE(answers == sample.answers);
+}
+
+TEST_P(Limits, AnIdleContextUsesNoCpu) {
+  const Sample sample(Check::kEcdsa, 3);
+  const Batch batch(context());
+  batch.add(sample.kind, sample.rows[0]);
+  ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
+  ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
+  expect_answers(sample.kind, sample.rows, sample.answers);
+  const std::clock_t before = std::clock();
+  std::this_thread::sleep_for(500ms);
+  EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 200);
 }
 
 TEST_P(Limits, ACallFitsTheStatedStack) {
@@ -134,7 +158,17 @@ TEST_P(Limits, ACallFitsTheStatedStack) {
   for (const Check kind : kChecks) {
     const Sample sample = Sample(kind, 3).repeated(2000);
     std::vector<Answer> answers;
-    on_thread([&] { answers = context().judge(kind, sample.rows); }, 32 << 10);
+    Bytes stack(1 << 20, 0xa5);
+    const uint8_t* top = nullptr;
+    on_thread(
+        [&] {
+          top = static_cast<const uint8_t*>(__builtin_frame_address(0));
+          answers = context().judge(kind, sample.rows);
+        },
+        stack);
+    const auto deepest =
+        std::find_if(stack.begin(), stack.end(), [](uint8_t byte) { return byte != 0xa5; });
+    EXPECT_LE(top - &*deepest, 20 << 10);
     EXPECT_TRUE(answers == sample.answers);
   }
 }

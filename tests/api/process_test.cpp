@@ -78,6 +78,43 @@ TEST_P(Fork, InheritedContextsWorkOnTheCpuOrSayWhyNot) {
   EXPECT_TRUE(context().judge(sample.kind, sample.rows) == sample.answers);
 }
 
+TEST_P(Fork, InheritedBatchesAreRefusedAndNeverCallBack) {
+  const Sample sample(Check::kSchnorr, 1);
+  struct Loop {
+    Batch batch;
+    std::atomic<int> calls = 0;
+    std::atomic<bool> stop = false;
+
+    static void again(void* user, k1b_status /*status*/) {
+      Loop& loop = *static_cast<Loop*>(user);
+      ++loop.calls;
+      if (!loop.stop) k1b_batch_submit(loop.batch.get(), again, user);
+    }
+  } loop = {Batch(context())};
+  k1b_batch* batch = loop.batch.get();
+  loop.batch.add(sample.kind, sample.rows[0]);
+  ASSERT_EQ(k1b_batch_submit(batch, Loop::again, &loop), K1B_OK);
+  for (int i = 0; i < 5; ++i) {
+    expect_in_child([&] {
+      const int calls = loop.calls;
+      uint8_t valid = 0;
+      k1b_batch* another = nullptr;
+      for (const k1b_status status :
+           {k1b_batch_wait(batch), k1b_batch_result(batch, 0, &valid, nullptr, nullptr),
+            k1b_batch_clear(batch), k1b_batch_submit(batch, Loop::again, &loop),
+            client::add(batch, sample.kind, sample.rows[0], 0, nullptr),
+            k1b_batch_create(context().get(), &another)}) {
+        EXPECT_EQ(status, K1B_ERROR_FORKED);
+      }
+      k1b_batch_destroy(batch);
+      EXPECT_EQ(loop.calls, calls);
+    });
+  }
+  loop.stop = true;
+  EXPECT_EQ(k1b_batch_wait(batch), K1B_OK);
+  EXPECT_TRUE(loop.batch.result(0) == sample.answers[0]);
+}
+
 TEST_P(Fork, AfterProbingANewContextUsesTheCpuOrSaysWhyNot) {
   char name = 0;
   const bool cpu_build = k1b_device_name(0, &name, 1) == K1B_ERROR_BUILT_WITHOUT_CUDA;

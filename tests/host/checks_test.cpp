@@ -57,31 +57,31 @@ TEST(Hashes, ChallengeAtEveryLength) {
 
 // Several of these bounds have no witness through the C API, short of a discrete logarithm.
 template <class Row>
-void expect_range(Row row, Bytes32 Row::*part, const Int& low, const Int& limit,
-                  const Rules& rules = {}) {
+void expect_range(Row row, Bytes32 Row::*part, const Int& low, const Int& limit) {
   for (const Int& value : {Int(0), Int(1), limit - 1, limit, limit + 1, (Int(1) << 256) - 1}) {
     row.*part = bytes(value);
     Problem problem = {};
-    EXPECT_EQ(pose(row, rules, problem), value >= low && value < limit) << value.hex();
+    EXPECT_EQ(pose(row, problem), value >= low && value < limit) << value.hex();
   }
 }
 
 TEST(Ranges, EachFieldOfEachCheck) {
   const Bytes32 one = bytes(1);
-  const EcdsaRow ecdsa = {0, 33, 2, one, one, one, one};
+  const EcdsaRow ecdsa = {{}, 33, 2, one, one, one, one, {}};
   expect_range(ecdsa, &EcdsaRow::r, 1, n());
   expect_range(ecdsa, &EcdsaRow::s, 1, n());
-  expect_range(ecdsa, &EcdsaRow::s, 1, n() / 2 + 1,
-               {.check = Check::kEcdsa, .reject_high_s = true});
+  EcdsaRow low_s_only = ecdsa;
+  low_s_only.header.reject_high_s = true;
+  expect_range(low_s_only, &EcdsaRow::s, 1, n() / 2 + 1);
   expect_range(ecdsa, &EcdsaRow::x, 0, p());
-  expect_range(RecoverRow{0, 1, one, one, one}, &RecoverRow::r, 1, n());
-  expect_range(RecoverRow{0, 2, one, one, one}, &RecoverRow::r, 1, p() - n());
-  expect_range(RecoverRow{0, 3, one, one, one}, &RecoverRow::s, 1, n());
-  const SchnorrRow schnorr = {0, one, one, one};
+  expect_range(RecoverRow{{}, 1, one, one, one}, &RecoverRow::r, 1, n());
+  expect_range(RecoverRow{{}, 2, one, one, one}, &RecoverRow::r, 1, p() - n());
+  expect_range(RecoverRow{{}, 3, one, one, one}, &RecoverRow::s, 1, n());
+  const SchnorrRow schnorr = {{}, 0, 0, one, one, one, {}};
   expect_range(schnorr, &SchnorrRow::key, 0, p());
   expect_range(schnorr, &SchnorrRow::r, 0, p());
   expect_range(schnorr, &SchnorrRow::s, 0, n());
-  const TweakRow tweak = {0, 1, one, one, one};
+  const TweakRow tweak = {{}, 1, one, one, one};
   expect_range(tweak, &TweakRow::internal_key, 0, p());
   expect_range(tweak, &TweakRow::tweak, 0, n());
   expect_range(tweak, &TweakRow::output_key, 0, p());
@@ -89,14 +89,11 @@ TEST(Ranges, EachFieldOfEachCheck) {
 
 // A key of another length is refused whatever an earlier row left in its place.
 TEST(Ranges, KeyLength) {
-  struct {
-    EcdsaRow row = {0, 65, 4, bytes(1), bytes(1), bytes(1), bytes(g().x)};
-    Bytes32 y = bytes(g().y);
-  } packed;
+  EcdsaRow row = {{}, 65, 4, bytes(1), bytes(1), bytes(1), bytes(g().x), bytes(g().y)};
   for (const uint32_t size : {65U, 64U, 66U, 0U}) {
-    packed.row.key_size = size;
+    row.key_size = size;
     Problem problem = {};
-    EXPECT_EQ(pose(packed.row, {}, problem), size == 65);
+    EXPECT_EQ(pose(row, problem), size == 65);
   }
 }
 

@@ -11,12 +11,6 @@ namespace {
 
 constexpr std::array kFaults = {Fault::kError, Fault::kOutOfMemory, Fault::kHang, Fault::kDropWork};
 
-k1b_status status_for(Fault fault) {
-  return std::array<k1b_status, 4>{K1B_ERROR_DEVICE_FAULT, K1B_ERROR_DEVICE_MEMORY,
-                                   K1B_ERROR_DEVICE_TIMEOUT, K1B_ERROR_STALE_OUTPUT}
-      .at(static_cast<size_t>(fault));
-}
-
 class Faults : public testing::Test {
  protected:
   void SetUp() override { reset_stand_in(); }

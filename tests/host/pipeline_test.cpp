@@ -1,6 +1,4 @@
-// Memory budgets, overlap between calls, and AUTO's choice.
-#include <future>
-#include <latch>
+// Memory budgets, and AUTO's choice.
 #include <thread>
 
 #include "lib/context/break_even.h"
@@ -46,33 +44,6 @@ TEST(Pipeline, InfoReportsWhatIsAllocated) {
   EXPECT_EQ(stand_in().calls, calls);
 }
 
-TEST(Pipeline, ASmallCallPassesALargeOneThatHoldsEverySlot) {
-  reset_stand_in();
-  k1b_config config = client::config_for(K1B_BACKEND_CUDA);
-  config.threads = 1;
-  const Context context(config);
-  const Sample large = Sample(Check::kTweak, 3).repeated(2500);
-  const Sample small(Check::kEcdsa, 6);
-
-  // The large call polls only once it has no slot left to fill. It is held there.
-  std::latch stalled(1);
-  std::latch released(1);
-  std::atomic<bool> first = true;
-  stand_in().on_poll = [&] {
-    if (!first.exchange(false)) return;
-    stalled.count_down();
-    released.wait();
-  };
-  auto answers =
-      std::async(std::launch::async, [&] { return context.judge(large.kind, large.rows); });
-  stalled.wait();
-  EXPECT_TRUE(context.judge(small.kind, small.rows) == small.answers);
-  EXPECT_EQ(stand_in().most_busy_queues, Layout::kLargeSlots + 1);
-  released.count_down();
-  EXPECT_TRUE(answers.get() == large.answers);
-  stand_in().on_poll = {};
-}
-
 TEST(Auto, SwitchesAtItsBreakEven) {
   k1b_config config = client::config_for(K1B_BACKEND_AUTO);
   config.gpu_min_rows = 5;
@@ -88,7 +59,7 @@ TEST(Auto, SwitchesAtItsBreakEven) {
 // The backends here only sleep, so their break-even is known: 40 ms against 4 ms a row.
 TEST(Auto, MeasuresTheBreakEvenAndThenFollowsIt) {
   const auto sleeper = [](std::chrono::milliseconds fixed, std::chrono::milliseconds each) {
-    return [=](const Call& call) {
+    return [=](const Work& call) {
       std::this_thread::sleep_for(fixed + each * call.count);
       std::fill_n(call.outputs.valid, call.count, 1);
     };

@@ -10,6 +10,7 @@
 namespace k1b::test {
 
 using client::Answer;
+using client::Batch;
 using client::Bytes;
 using client::Context;
 using client::Row;
@@ -48,10 +49,13 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
                                            k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 };
 
-#define K1B_ON_EACH_BACKEND(Suite)                                   \
-  INSTANTIATE_TEST_SUITE_P(                                          \
-      On, Suite, testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA), \
-      [](const auto& each) { return each.param == K1B_BACKEND_CPU ? "cpu" : "cuda"; })
+inline std::string backend_name(const testing::TestParamInfo<k1b_backend>& each) {
+  return std::array{"auto", "cuda", "cpu"}.at(static_cast<size_t>(each.param));
+}
+
+#define K1B_ON_EACH_BACKEND(Suite)                                                        \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA), \
+                           backend_name)
 
 // Runs `work` in a forked child, and expects its expectations to hold there.
 void expect_in_child(const std::function<void()>& work);

@@ -118,13 +118,11 @@ class StandInDevice final : public Device {
   bool is_idle(Queue queue) override {
     const test::UncountedAllocations uncounted;
     ++stand_in().polls;
-    if (stand_in().on_poll) stand_in().on_poll();
     Hardware::Work& work = *static_cast<Hardware::Work*>(queue);
     if (work.empty()) count_call();
     if (stand_in().hung) return false;
     if (work.empty()) return true;
     for (const auto& each : std::exchange(work, {})) each();
-    --stand_in().busy_queues;
     return false;
   }
 
@@ -135,24 +133,21 @@ class StandInDevice final : public Device {
 
  private:
   // Returns whether the call's work is to be done.
-  static bool count_call(bool can_drop = false) {
+  static bool count_call(bool is_work = false) {
     test::StandIn& state = stand_in();
     const bool due =
-        state.calls++ >= state.fail_at && (can_drop || state.fault != Fault::kDropWork);
+        (state.calls++ >= state.fail_at && (is_work || state.fault != Fault::kDropWork)) ||
+        (is_work && state.work_calls++ >= state.fail_work_at);
     if (!due || state.failed.exchange(true)) return true;
     if (state.fault == Fault::kError) throw Error{K1B_ERROR_DEVICE_FAULT, test::kStickyCudaError};
     require(state.fault != Fault::kOutOfMemory, K1B_ERROR_DEVICE_MEMORY);
-    state.hung = state.fault == Fault::kHang;
+    if (state.fault == Fault::kHang) state.hung = true;
     return state.fault != Fault::kDropWork;
   }
 
   static void enqueue(Queue queue, std::function<void()> item) {
     if (!count_call(true)) return;
     Hardware::Work& work = *static_cast<Hardware::Work*>(queue);
-    if (work.empty()) {
-      const int busy = ++stand_in().busy_queues;
-      if (busy > stand_in().most_busy_queues) stand_in().most_busy_queues = busy;
-    }
     work.push_back(std::move(item));
   }
 

@@ -3,6 +3,7 @@
 // GPU.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
@@ -20,32 +21,43 @@ enum class Fault {
   kDropWork,     // A copy or a launch reports success and does nothing.
 };
 
+inline k1b_status status_for(Fault fault) {
+  return std::array<k1b_status, 4>{K1B_ERROR_DEVICE_FAULT, K1B_ERROR_DEVICE_MEMORY,
+                                   K1B_ERROR_DEVICE_TIMEOUT, K1B_ERROR_STALE_OUTPUT}
+      .at(static_cast<size_t>(fault));
+}
+
 // The knobs and gauges of all stand-in devices.
 struct StandIn {
   k1b_status open_status = K1B_OK;
   uint8_t fresh_memory = 0xa5;
-  std::function<void()> on_poll = {};
   std::function<void(Launch&, const Chunk&)> before_launch = {};  // May change either's memory.
   std::function<void(const Launch&, const Chunk&)> after_launch = {};
 
-  Fault fault = Fault::kError;
-  std::atomic<int64_t> fail_at = INT64_MAX;  // Compared with `calls`.
+  std::atomic<Fault> fault = Fault::kError;
+  std::atomic<int64_t> fail_at = INT64_MAX;       // Compared with `calls`.
+  std::atomic<int64_t> fail_work_at = INT64_MAX;  // Compared with `work_calls`.
   std::atomic<bool> failed = false;
-  std::atomic<bool> hung = false;
+  std::atomic<bool> hung = false;  // While it is set, no work completes.
 
   // Every call but a poll of a queue that is still busy, whose number varies from run to run.
   std::atomic<int64_t> calls = 0;
+  std::atomic<int64_t> work_calls = 0;  // Copies and launches.
   std::atomic<int64_t> polls = 0;
   std::atomic<int64_t> allocations = 0;
   std::atomic<int64_t> live_bytes = 0;
-  std::atomic<int> busy_queues = 0;
-  std::atomic<int> most_busy_queues = 0;
 
   // Makes the call `index` calls from now fail, or the first after it that can.
   void fail(Fault kind, int64_t index) {
     fault = kind;
     failed = false;
     fail_at = calls + index;
+  }
+
+  // The same, counting only copies and launches.
+  void fail_work(Fault kind, int64_t index) {
+    fault = kind;
+    fail_work_at = work_calls + index;
   }
 };
 

@@ -1,0 +1,83 @@
+// A batch: rows that any thread adds, and a request that outlives the call that submits it.
+#pragma once
+
+#include <forward_list>
+
+#include "lib/api/row_store.h"
+#include "lib/context/context.h"
+
+namespace k1b {
+
+// Whether this thread is running a batch's callback.
+bool is_in_callback();
+
+}  // namespace k1b
+
+struct k1b_batch final : k1b::Request, k1b::Task {
+ public:
+  using Callback = void (*)(void* user, k1b_status status);
+
+  explicit k1b_batch(k1b_context& context);
+
+  // Calls add_row(store), and passes on what it returns or throws.
+  template <class AddRow>
+  size_t add(AddRow add_row) {
+    check_process();
+    const k1b::RowStore::Pass pass(store_);
+    try {
+      k1b::require(pass.admitted(), K1B_ERROR_BATCH_IN_FLIGHT);
+      if (status_.load(std::memory_order_relaxed) != K1B_ERROR_BATCH_NOT_FINISHED) {
+        status_ = K1B_ERROR_BATCH_NOT_FINISHED;
+      }
+      return add_row(store_);
+    } catch (...) {
+      lacks_a_row_ = true;
+      throw;
+    }
+  }
+
+  void clear();
+  void submit(Callback done, void* user);
+  k1b_status wait();
+  void result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* address) const;
+
+  // In place of the destructor.
+  void destroy();
+
+ private:
+  // Room for the results of some rows.
+  struct Results {
+    std::vector<uint8_t> valid;
+    std::vector<k1b::Key65> keys;  // These two only for a batch with recoveries.
+    std::vector<k1b::Address> addresses;
+  };
+
+  ~k1b_batch() = default;
+
+  void check_process() const { k1b::require(!birthplace_.is_inherited(), K1B_ERROR_FORKED); }
+  k1b::Outputs make_room_for_results();
+  bool is_idle() const { return !in_flight_ && !in_callback_; }
+  void start();
+  void on_settled(k1b::Wakeups& wakeups) noexcept override;
+  void run() noexcept override;
+
+  k1b_context& context_;
+  const k1b::Birthplace birthplace_{};
+  std::atomic<k1b_status> status_ = K1B_ERROR_BATCH_NOT_FINISHED;
+  std::atomic<bool> lacks_a_row_ = false;
+
+  // The first is in use. The smaller ones stay, so that even a misplaced read finds memory.
+  std::forward_list<Results> all_results_;
+  std::atomic<const Results*> results_ = nullptr;
+  std::atomic<size_t> result_count_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable became_idle_;
+  Callback done_ = nullptr;
+  void* user_ = nullptr;
+  bool in_flight_ = false;    // From a submit until its results can be read.
+  bool in_callback_ = false;  // A submit made meanwhile starts when this ends.
+  bool is_orphan_ = false;    // Destroyed from a callback, so it frees itself once idle.
+
+  k1b::RowStore store_;  // Closed while it is in flight.
+};

@@ -1,0 +1,105 @@
+// The C entry points of batches.
+#include "lib/api/arguments.h"
+#include "lib/api/batch.h"
+#include "lib/api/entry.h"
+#include "lib/request/packing.h"
+
+namespace {
+
+using k1b::Arguments;
+using k1b::deref;
+using k1b::enter;
+using k1b::RowStore;
+
+void require_all(std::initializer_list<const void*> pointers) {
+  for (const void* each : pointers) k1b::require(each != nullptr, K1B_ERROR_NULL_POINTER);
+}
+
+// A refused argument is a failed add too, so `add_row` checks them.
+template <class AddRow>
+k1b_status add(k1b_batch* batch, size_t* row, AddRow add_row) {
+  return enter([&] {
+    const size_t number = deref(batch).add(add_row);
+    if (row != nullptr) *row = number;
+  });
+}
+
+}  // namespace
+
+k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch) {
+  return enter([&] {
+    deref(batch) = nullptr;
+    *batch = new k1b_batch(deref(context));
+  });
+}
+
+void k1b_batch_destroy(k1b_batch* batch) {
+  enter([&] { deref(batch).destroy(); });
+}
+
+k1b_status k1b_batch_clear(k1b_batch* batch) {
+  return enter([&] { deref(batch).clear(); });
+}
+
+k1b_status k1b_batch_add_ecdsa(k1b_batch* batch, const uint8_t* digest32,
+                               const uint8_t* signature64, const uint8_t* pubkey,
+                               size_t pubkey_size, k1b_high_s high_s, size_t* row) {
+  return add(batch, row, [&](RowStore& store) {
+    require_all({digest32, signature64});
+    if (pubkey_size > 0) require_all({pubkey});
+    const bool reject = Arguments::rejects(high_s);
+    return store.add(k1b::ecdsa_shape(pubkey_size), {}, [&](uint8_t* packed) {
+      k1b::pack_ecdsa(packed, digest32, signature64, pubkey, pubkey_size, reject);
+    });
+  });
+}
+
+k1b_status k1b_batch_add_recover(k1b_batch* batch, const uint8_t* digest32,
+                                 const uint8_t* signature64, uint8_t recovery_id, k1b_high_s high_s,
+                                 size_t* row) {
+  return add(batch, row, [&](RowStore& store) {
+    require_all({digest32, signature64});
+    const bool reject = Arguments::rejects(high_s);
+    return store.add(k1b::kRecoverShape, {}, [&](uint8_t* packed) {
+      k1b::pack_recover(packed, digest32, signature64, recovery_id, reject);
+    });
+  });
+}
+
+k1b_status k1b_batch_add_schnorr(k1b_batch* batch, const uint8_t* message, size_t message_size,
+                                 const uint8_t* signature64, const uint8_t* pubkey32, size_t* row) {
+  return add(batch, row, [&](RowStore& store) {
+    k1b::require(message_size <= K1B_MAX_MESSAGE_SIZE, K1B_ERROR_MESSAGE_TOO_LONG);
+    require_all({signature64, pubkey32});
+    if (message_size > 0) require_all({message});
+    return store.add(k1b::kSchnorrShape, {message, k1b::long_message_size(message_size)},
+                     [&](uint8_t* packed) {
+                       k1b::pack_schnorr(packed, message, message_size, signature64, pubkey32);
+                     });
+  });
+}
+
+k1b_status k1b_batch_add_tweak(k1b_batch* batch, const uint8_t* internal_key32,
+                               const uint8_t* tweak32, const uint8_t* output_key32, uint8_t parity,
+                               size_t* row) {
+  return add(batch, row, [&](RowStore& store) {
+    require_all({internal_key32, tweak32, output_key32});
+    return store.add(k1b::kTweakShape, {}, [&](uint8_t* packed) {
+      k1b::pack_tweak(packed, internal_key32, tweak32, output_key32, parity);
+    });
+  });
+}
+
+k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_status status),
+                            void* user) {
+  return enter([&] { deref(batch).submit(done, user); });
+}
+
+k1b_status k1b_batch_wait(k1b_batch* batch) {
+  return enter([&] { k1b::Error{deref(batch).wait()}.throw_if_failed(); });
+}
+
+k1b_status k1b_batch_result(const k1b_batch* batch, size_t row, uint8_t* valid, uint8_t* pubkey65,
+                            uint8_t* address20) {
+  return enter([&] { deref(batch).result(row, deref(valid), pubkey65, address20); });
+}

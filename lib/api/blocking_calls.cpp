@@ -1,0 +1,66 @@
+// The C entry points that take columns, and return with the verdicts.
+#include "lib/api/arguments.h"
+#include "lib/api/entry.h"
+#include "lib/context/context.h"
+#include "lib/request/columns.h"
+
+namespace {
+
+using k1b::Arguments;
+using k1b::enter;
+
+template <class Columns>
+void run(k1b_context* context, size_t count, const Columns& columns, const k1b::Outputs& outputs) {
+  const k1b::ColumnRows<Columns> rows(columns);
+  k1b::deref(context).run({&rows, count, outputs});
+}
+
+}  // namespace
+
+k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32, k1b_in signature64,
+                            k1b_in pubkey, k1b_in pubkey_size, k1b_high_s high_s, uint8_t* valid) {
+  return enter([&] {
+    const Arguments check(count);
+    run(context, count,
+        k1b::EcdsaColumns{check.input(digest32, 32), check.input(signature64, 64),
+                          check.keys(pubkey, pubkey_size), pubkey_size, Arguments::rejects(high_s)},
+        {check.verdicts(valid)});
+  });
+}
+
+k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32,
+                             k1b_in signature64, k1b_in recovery_id, k1b_high_s high_s,
+                             k1b_out pubkey65, k1b_out address20, uint8_t* valid) {
+  return enter([&] {
+    const Arguments check(count);
+    run(context, count,
+        k1b::RecoverColumns{check.input(digest32, 32), check.input(signature64, 64),
+                            check.input(recovery_id, 1), Arguments::rejects(high_s)},
+        {check.verdicts(valid), check.optional_output(pubkey65, 65),
+         check.optional_output(address20, 20)});
+  });
+}
+
+k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message,
+                              size_t message_size, k1b_in signature64, k1b_in pubkey32,
+                              uint8_t* valid) {
+  return enter([&] {
+    k1b::require(message_size <= K1B_MAX_MESSAGE_SIZE, K1B_ERROR_MESSAGE_TOO_LONG);
+    const Arguments check(count);
+    run(context, count,
+        k1b::SchnorrColumns{check.input(message, message_size), message_size,
+                            check.input(signature64, 64), check.input(pubkey32, 32)},
+        {check.verdicts(valid)});
+  });
+}
+
+k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
+                           k1b_in tweak32, k1b_in output_key32, k1b_in parity, uint8_t* valid) {
+  return enter([&] {
+    const Arguments check(count);
+    run(context, count,
+        k1b::TweakColumns{check.input(internal_key32, 32), check.input(tweak32, 32),
+                          check.input(output_key32, 32), check.input(parity, 1)},
+        {check.verdicts(valid)});
+  });
+}

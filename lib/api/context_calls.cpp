@@ -1,0 +1,79 @@
+// The C entry points of contexts and devices.
+#include <algorithm>
+
+#include "lib/api/batch.h"
+#include "lib/api/entry.h"
+#include "lib/context/context.h"
+#include "lib/device/name.h"
+
+namespace {
+
+using k1b::deref;
+using k1b::enter;
+using k1b::require;
+
+// Writes a struct to a caller whose header may be older or newer than the library.
+template <class Struct>
+void write_sized(const Struct& value, void* destination, size_t size) {
+  std::memset(destination, 0, size);
+  std::memcpy(destination, &value, std::min(size, sizeof value));
+}
+
+k1b_config default_config(size_t size) {
+  return {size, K1B_BACKEND_AUTO, 0, 0, 10'000, uint64_t{1} << 30, 0};
+}
+
+k1b_config checked(const k1b_config* config) {
+  if (config == nullptr) return default_config(sizeof *config);
+  // A version that adds a field must still take this size, and give that field its default.
+  require(config->size >= sizeof *config && config->size <= 4096, K1B_ERROR_BAD_CONFIG);
+  // Fields from a newer header must be as k1b_config_init left them.
+  const auto* bytes = reinterpret_cast<const uint8_t*>(config);
+  require(std::all_of(bytes + sizeof *config, bytes + config->size,
+                      [](uint8_t byte) { return byte == 0; }) &&
+              config->backend >= K1B_BACKEND_AUTO && config->backend <= K1B_BACKEND_CPU &&
+              config->device >= 0 && config->threads <= K1B_MAX_THREADS && config->timeout_ms > 0 &&
+              config->max_device_memory >= K1B_MIN_DEVICE_MEMORY,
+          K1B_ERROR_BAD_CONFIG);
+  return *config;
+}
+
+}  // namespace
+
+const char* k1b_version(void) { return K1B_VERSION; }
+
+void k1b_config_init(k1b_config* config, size_t size) {
+  if (config != nullptr) write_sized(default_config(size), config, size);
+}
+
+k1b_status k1b_open(const k1b_config* config, k1b_context** context) {
+  return enter([&] {
+    deref(context) = nullptr;
+    *context = new k1b_context(checked(config));
+  });
+}
+
+void k1b_close(k1b_context* context) {
+  enter([&] {
+    // A callback runs on one of the threads that closing would wait for.
+    if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
+    while (context->orphans > 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+    delete context;
+  });
+}
+
+k1b_status k1b_self_test(k1b_context* context) {
+  return enter([&] { deref(context).self_test(); });
+}
+
+k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size_t size) {
+  return enter([&] { write_sized(deref(context).info(), &deref(info), size); });
+}
+
+k1b_status k1b_device_name(int32_t device, char* name, size_t size) {
+  return enter([&] {
+    require(name != nullptr, K1B_ERROR_NULL_POINTER);
+    const std::string found = k1b::device_name(device);
+    if (size > 0) name[found.copy(name, size - 1)] = '\0';
+  });
+}

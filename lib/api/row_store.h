@@ -1,0 +1,103 @@
+// The rows of a batch, packed as they are added. No row ever moves, so adding takes no lock.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "lib/request/rows.h"
+
+namespace k1b {
+
+// Any number of threads may add at once, each with a pass. To read or clear it, close it.
+class RowStore final : public Rows {
+ public:
+  class Pass {
+   public:
+    explicit Pass(RowStore& store) : store_(store), counted_(!store.closed_) {
+      if (counted_) ++store_.passes_;
+    }
+    ~Pass() {
+      if (counted_) --store_.passes_;
+    }
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+
+    // Ask once. Either this sees the store closed, or `close` sees the pass.
+    bool admitted() const { return counted_ && !store_.closed_; }
+
+   private:
+    RowStore& store_;
+    const bool counted_;
+  };
+
+  // Returns when the adds that were admitted have ended.
+  void close() {
+    closed_ = true;
+    while (passes_ != 0) std::this_thread::yield();
+  }
+  void open() { closed_ = false; }
+
+  // Calls pack(destination) for a new row of this shape, keeps a copy of its long message if it has
+  // one, and returns its number. If it throws, the store is of no use until it is cleared.
+  template <class Pack>
+  size_t add(const RowShape& shape, std::span<const uint8_t> long_message, Pack pack) {
+    const uint8_t* kept = long_message.empty() ? nullptr : keep(long_message);
+    const size_t row = count_.fetch_add(1, std::memory_order_relaxed);
+    Entry& entry = make_entry(row);
+    pack(entry.packed);
+    entry.long_message = kept;
+    note(shape);
+    return row;
+  }
+
+  // Keeps the memory.
+  void clear();
+
+  size_t count() const { return count_.load(std::memory_order_relaxed); }
+
+  Check check_of(size_t row) const {
+    return reinterpret_cast<const RowHeader*>(entry(row).packed)->check;
+  }
+
+  RowShape shape() const override { return shape_.load(std::memory_order_relaxed); }
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
+  Extra extra(size_t first, size_t last) const override;
+  const uint8_t* long_message(size_t row) const override { return entry(row).long_message; }
+
+ private:
+  // Whole cache lines, so that threads which add rows share none.
+  struct alignas(64) Entry {
+    uint8_t packed[kMaxRowSize];
+    const uint8_t* long_message;
+  };
+
+  // Segment i has the 2^i rows from 2^i - 1 on.
+  static constexpr size_t kSegments = std::bit_width(size_t{K1B_MAX_BATCH_ROWS});
+  static size_t segment_of(size_t row) { return static_cast<size_t>(std::bit_width(row + 1)) - 1; }
+
+  Entry& entry(size_t row) const;
+  Entry& make_entry(size_t row);
+  const uint8_t* keep(std::span<const uint8_t> message);
+  void note(const RowShape& shape);
+
+  std::array<std::atomic<Entry*>, kSegments> segments_{};
+  std::atomic<RowShape> shape_;
+  std::atomic<bool> closed_ = false;
+
+  std::mutex mutex_;  // For the rare steps: a new segment, or a long message.
+  std::vector<std::unique_ptr<Entry[]>> owned_segments_;
+  std::vector<std::vector<uint8_t>> message_blocks_;  // None grows past its first capacity.
+  size_t current_block_ = 0;
+  size_t message_bytes_ = 0;
+
+  // The one cache line that every add writes.
+  alignas(64) std::atomic<size_t> count_ = 0;
+  std::atomic<size_t> passes_ = 0;
+};
+
+}  // namespace k1b

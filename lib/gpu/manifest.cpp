@@ -1,0 +1,40 @@
+#include "lib/gpu/manifest.h"
+
+namespace k1b {
+
+void Manifest::fill(List<Request>& waiting, const Capacity& capacity) {
+  ranges.clear();
+  count = 0;
+  shape = {};
+  extra = {};
+  result_format = {};
+  while (!waiting.empty() && ranges.size() < kMaxRanges && take_from(waiting.front(), capacity)) {
+    Request& request = waiting.pop();
+    if (request.given < request.work.count) return waiting.push(request);
+  }
+}
+
+// Returns whether any row fitted.
+bool Manifest::take_from(Request& request, const Capacity& capacity) {
+  const Work& work = request.work;
+  size_t rows = std::min(work.count - request.given, capacity.rows - count);
+  Extra more;
+  for (;; rows /= 2) {
+    if (rows == 0) return false;
+    more = work.rows->extra(request.given, request.given + rows);
+    const Extra total = extra + more;
+    const bool fits = (count + rows) * kMaxRowSize + total.copied <= capacity.bytes &&
+                      total.hashed <= kExtraBytesPerRow * capacity.rows;
+    if (fits || count + rows == 1) break;
+  }
+  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.hashed > 0});
+  request.given += rows;
+  count += static_cast<uint32_t>(rows);
+  shape |= request.shape;
+  extra = extra + more;
+  result_format.has_key |= work.outputs.format().has_key;
+  result_format.has_address |= work.outputs.format().has_address;
+  return true;
+}
+
+}  // namespace k1b

@@ -1,0 +1,67 @@
+// The buffers that one chunk travels in, and its trip to the device and back.
+#pragma once
+
+#include "cuda/kernels/plan.h"
+#include "lib/device/guarded_device.h"
+#include "lib/gpu/layout.h"
+#include "lib/gpu/manifest.h"
+
+namespace k1b {
+
+// The device, and all that is allocated for it, which the slots share.
+class Workshop {
+ public:
+  // Builds the generator's table.
+  Workshop(const k1b_config& config, ThreadPool& its_pool);
+
+  // Each hands out the next part of an allocation.
+  uint8_t* carve_device(size_t size) {
+    return std::exchange(device_memory_, device_memory_ + size);
+  }
+  uint8_t* carve_pinned(size_t size) {
+    return std::exchange(pinned_memory_, pinned_memory_ + size);
+  }
+
+  void enqueue(Queue queue, const Plan& plan, const Chunk& chunk);
+  Ticket next_ticket() { return last_ticket_ += Plan::kTicketSpacing; }
+
+  ThreadPool& pool;
+  GuardedDevice device;
+  const Layout layout;
+  GeneratorTable generator{};
+
+ private:
+  uint8_t* device_memory_;
+  uint8_t* pinned_memory_;
+  std::atomic<Ticket> last_ticket_ = 0;
+};
+
+// One thread at a time uses a slot. The device never sees the callers' memory.
+class Slot {
+ public:
+  Slot(Workshop& workshop, const SlotSize& size, bool urgent);
+
+  // Stages the manifest's rows, and starts the device on them. `demand` is how many rows the
+  // device has to do in all.
+  void launch(Kernels kernels, size_t demand) noexcept;
+
+  // Waits for the device, polling without a pause for `spin`, and delivers the results. Returns
+  // what went wrong since the launch. The slot is then idle, or the device lost.
+  Error land(std::chrono::microseconds spin) noexcept;
+
+  Manifest manifest;
+  Slot* next = nullptr;
+
+ private:
+  Workshop& workshop_;
+  Queue queue_;
+  uint8_t* pinned_rows_;
+  uint8_t* pinned_results_;
+  uint8_t* device_rows_;
+  uint8_t* device_results_;
+  Job* jobs_;
+  Ticket final_ticket_ = 0;
+  Error launch_error_;
+};
+
+}  // namespace k1b

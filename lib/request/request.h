@@ -1,0 +1,70 @@
+// Rows on their way through a backend.
+#pragma once
+
+#include "lib/base/error.h"
+#include "lib/base/sleeper.h"
+#include "lib/base/thread_pool.h"
+#include "lib/request/outputs.h"
+#include "lib/request/rows.h"
+
+namespace k1b {
+
+// At least one row to judge, and where the results go.
+struct Work {
+  const Rows* rows = nullptr;
+  size_t count = 0;
+  Outputs outputs = {};
+};
+
+struct DetourCounts {
+  size_t any = 0;
+  size_t redone = 0;
+
+  void operator+=(const DetourCounts& more) {
+    any += more.any;
+    redone += more.redone;
+  }
+};
+
+// What the end of a chunk sets off. It is gathered so that hundreds of requests share the cost.
+struct Wakeups {
+  List<Sleeper> sleepers;
+  List<Task> tasks;
+};
+
+// Work that no thread needs to stay with. From its submission until `on_settled`, it belongs to
+// the dispatcher.
+class Request {
+ public:
+  // No thread touches its rows or outputs any more. This runs on whichever thread collected the
+  // last of them, so it must be quick, and run none of the program's code.
+  virtual void on_settled(Wakeups& wakeups) noexcept = 0;
+
+  Work work;
+  bool on_gpu = false;  // The context's choice.
+  Error error;          // If it failed, the outputs are partly written.
+  DetourCounts detours;
+
+  // The dispatcher's own.
+  RowShape shape;
+  size_t given = 0;    // Rows that have gone into chunks.
+  size_t settled = 0;  // Rows whose chunks have come back or failed.
+  Request* next = nullptr;
+
+ protected:
+  ~Request() = default;
+};
+
+// The request of a blocking call.
+class AwaitedRequest final : public Request {
+ public:
+  explicit AwaitedRequest(const Work& its_work) { work = its_work; }
+
+  void wait() { caller_.sleep(); }
+  void on_settled(Wakeups& wakeups) noexcept override { wakeups.sleepers.push(caller_); }
+
+ private:
+  Sleeper caller_;
+};
+
+}  // namespace k1b

@@ -1,0 +1,183 @@
+// Requests that share chunks: merging, overtaking, faults, and AUTO's view of a crowd.
+#include <deque>
+#include <future>
+
+#include "lib/gpu/layout.h"
+#include "tests/support/backend_test.h"
+#include "tests/support/bounds.h"
+#include "tests/support/stand_in.h"
+
+namespace k1b::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The copies and launches of a small chunk with recoveries in it.
+constexpr int64_t kWorkCalls = 8;
+
+// One batch of a few rows, and what its callback saw.
+struct Errand {
+  Errand(const Context& context, size_t seed)
+      : sample(kChecks.at(seed % 4), 1 + seed % 3, seed), batch(context) {
+    for (const Row& row : sample.rows) batch.add(sample.kind, row);
+    const auto done = [](void* user, k1b_status status) {
+      static_cast<Errand*>(user)->statuses.push_back(status);
+    };
+    EXPECT_EQ(k1b_batch_submit(batch.get(), done, this), K1B_OK);
+  }
+
+  // Expects one callback, and the right answers or none.
+  k1b_status end() const {
+    const k1b_status status = k1b_batch_wait(batch.get());
+    EXPECT_EQ(statuses, std::vector{status});
+    uint8_t valid = 0;
+    EXPECT_EQ(k1b_batch_result(batch.get(), 0, &valid, nullptr, nullptr), status);
+    for (size_t i = 0; status == K1B_OK && i < sample.rows.size(); ++i) {
+      EXPECT_TRUE(batch.result(i) == sample.answers[i]);
+    }
+    return status;
+  }
+
+  Sample sample;
+  std::vector<k1b_status> statuses;
+  Batch batch;
+};
+
+class Dispatch : public testing::Test {
+ protected:
+  void SetUp() override { reset_stand_in(); }
+  void TearDown() override {
+    reset_stand_in();
+    bounds_may_break = false;
+  }
+
+  static k1b_config config(k1b_backend backend, size_t gpu_min_rows = 1) {
+    k1b_config config = client::config_for(backend);
+    config.threads = 2;
+    config.timeout_ms = 600'000;
+    config.gpu_min_rows = gpu_min_rows;
+    return config;
+  }
+
+  static void wait_for_work_calls(int64_t count) {
+    while (stand_in().work_calls < count) std::this_thread::sleep_for(100us);
+  }
+
+  // Holds the device, and every small slot with a blocking call. Later requests have to wait.
+  static std::vector<std::future<k1b_status>> hold_small_slots(const Context& context) {
+    stand_in().hung = true;
+    const int64_t before = stand_in().work_calls;
+    std::vector<std::future<k1b_status>> callers;
+    while (callers.size() < Layout::kSmallSlots) {
+      callers.push_back(std::async(std::launch::async, [&] {
+        std::vector<Answer> answers;
+        return judge(context.get(), Check::kRecover, std::vector<Row>(8), K1B_HIGH_S_ACCEPT,
+                     answers);
+      }));
+      wait_for_work_calls(before + kWorkCalls * static_cast<int64_t>(callers.size()));
+    }
+    return callers;
+  }
+
+  static std::deque<Errand> send_errands(const Context& context, size_t count) {
+    std::deque<Errand> errands;
+    while (errands.size() < count) errands.emplace_back(context, errands.size());
+    return errands;
+  }
+};
+
+TEST_F(Dispatch, AllWaitingRequestsShareOneLaunch) {
+  const Context context(config(K1B_BACKEND_CUDA));
+  std::atomic<size_t> chunks = 0;
+  stand_in().before_launch = [&](Launch& launch, const Chunk& /*chunk*/) {
+    if (launch.step == Step::kJudge) ++chunks;
+  };
+  const auto callers = hold_small_slots(context);
+  const std::deque<Errand> errands = send_errands(context, 24);
+  stand_in().hung = false;
+  for (const Errand& errand : errands) EXPECT_EQ(errand.end(), K1B_OK);
+  for (const auto& caller : callers) caller.wait();
+  EXPECT_EQ(chunks, Layout::kSmallSlots + 1);
+}
+
+TEST_F(Dispatch, ASmallCallPassesALargeOneThatHoldsEverySlot) {
+  const Context context(config(K1B_BACKEND_CUDA));
+  const Sample large = Sample(Check::kTweak, 3).repeated(2500);
+  const Sample small(Check::kEcdsa, 6);
+  std::promise<void> release;
+  std::promise<void> stalled;
+  std::once_flag first;
+  stand_in().before_launch = [&, released = release.get_future().share()](Launch& launch,
+                                                                          const Chunk& /*chunk*/) {
+    if (launch.step != Step::kAddTweak) return;
+    std::call_once(first, [&] { stalled.set_value(); });
+    released.wait();
+  };
+  auto answers =
+      std::async(std::launch::async, [&] { return context.judge(large.kind, large.rows); });
+  stalled.get_future().wait();
+  EXPECT_TRUE(context.judge(small.kind, small.rows) == small.answers);
+  release.set_value();
+  EXPECT_TRUE(answers.get() == large.answers);
+}
+
+TEST_F(Dispatch, AFaultInASharedChunkIsAFaultForEachOfItsRequests) {
+  for (const Fault fault : {Fault::kError, Fault::kOutOfMemory, Fault::kDropWork}) {
+    for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO}) {
+      // The shared chunk's copies and launches are the only ones still to come.
+      for (int64_t index = 0; index < kWorkCalls; ++index) {
+        SCOPED_TRACE(testing::Message() << static_cast<int>(fault) << " at " << index);
+        reset_stand_in();
+        bounds_may_break = fault == Fault::kDropWork;
+        const Context context(config(backend));
+        auto callers = hold_small_slots(context);
+        const std::deque<Errand> errands = send_errands(context, 5);
+        stand_in().fail_work(fault, index);
+        stand_in().hung = false;
+        size_t rows = 0;
+        for (const Errand& errand : errands) {
+          EXPECT_EQ(errand.end(), backend == K1B_BACKEND_AUTO ? K1B_OK : status_for(fault));
+          rows += errand.sample.rows.size();
+        }
+        for (auto& caller : callers) {
+          // The others fail only with the whole device, which a shortage does not lose.
+          const k1b_status status = caller.get();
+          EXPECT_TRUE(status == K1B_OK ||
+                      (status == status_for(fault) && fault != Fault::kOutOfMemory));
+        }
+        EXPECT_GE(context.info().device_faults, errands.size());
+        EXPECT_GE(context.info().cpu_rows, backend == K1B_BACKEND_AUTO ? rows : 0);
+      }
+    }
+  }
+}
+
+TEST_F(Dispatch, AHangLeavesNoBatchWithoutItsCallback) {
+  for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO}) {
+    reset_stand_in();
+    k1b_config impatient = config(backend);
+    impatient.timeout_ms = 20;
+    const Context context(impatient);
+    stand_in().hung = true;
+    for (const Errand& errand : send_errands(context, 20)) {
+      EXPECT_EQ(errand.end(), backend == K1B_BACKEND_AUTO ? K1B_OK : K1B_ERROR_DEVICE_TIMEOUT);
+    }
+  }
+}
+
+TEST_F(Dispatch, AutoCountsAllTheRowsThatWait) {
+  const Context context(config(K1B_BACKEND_AUTO, 8));
+  EXPECT_EQ(Errand(context, 0).end(), K1B_OK);
+  EXPECT_EQ(context.info().cpu_rows, 1U);
+  const auto callers = hold_small_slots(context);
+  const Errand among_others(context, 0);
+  stand_in().hung = false;
+  EXPECT_EQ(among_others.end(), K1B_OK);
+  for (const auto& caller : callers) caller.wait();
+  EXPECT_EQ(context.info().cpu_rows, 1U);
+  EXPECT_EQ(Errand(context, 0).end(), K1B_OK);
+  EXPECT_EQ(context.info().cpu_rows, 2U);
+}
+
+}  // namespace
+}  // namespace k1b::test
