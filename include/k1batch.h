@@ -49,6 +49,7 @@ enum {
   K1B_ERROR_HIGH_S_RULE = 4,
   K1B_ERROR_MESSAGE_TOO_LONG = 5,
   K1B_ERROR_BAD_CONFIG = 6,
+  K1B_ERROR_BAD_OFFSETS = 7, /* An offset is below the one before it. */
 
   /* Misuse of a k1b_batch. Nothing was written. */
   K1B_ERROR_BATCH_IN_FLIGHT = 10,
@@ -221,6 +222,36 @@ K1B_API k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in
 K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                                    k1b_in tweak32, k1b_in output_key32, k1b_in parity,
                                    uint8_t* valid);
+
+/* Why a transaction has no sender. */
+typedef uint8_t k1b_reason;
+enum {
+  K1B_REASON_NONE = 0,
+  /* go-ethereum's decoder refuses it: RLP that is not canonical, a field too many or too few or of
+   * the wrong size, or trailing bytes. */
+  K1B_REASON_MALFORMED = 1,
+  /* Its type is not 1 to 4. After a fork it may be a good transaction: decode it yourself. */
+  K1B_REASON_UNKNOWN_TYPE = 2,
+  K1B_REASON_WRONG_CHAIN = 3,
+  /* v, r or s is out of range, s is high and the rule rejects that, or no key can have signed. */
+  K1B_REASON_BAD_SIGNATURE = 4,
+  /* It is longer than K1B_MAX_TRANSACTION_SIZE, and was not read. */
+  K1B_REASON_TOO_LARGE = 5
+};
+
+#define K1B_MAX_TRANSACTION_SIZE (16u << 20)
+
+/* The senders of Ethereum transactions: legacy ones with or without EIP-155, and types 1 to 4.
+ * Transaction i is bytes[offsets[i] .. offsets[i + 1]), in EIP-2718 form: what is hashed for its
+ * id, so without a blob sidecar. `offsets` has count + 1 items. `bytes` may be NULL if all are
+ * empty.
+ *
+ * reason[i] is a k1b_reason, and 0 for a valid row. `reason` may be NULL. Nothing else about a
+ * transaction is judged: not its gas, its fees, or the signatures in its authorization list. */
+K1B_API k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_t* bytes,
+                                        const uint64_t* offsets, uint64_t chain_id,
+                                        k1b_high_s high_s, k1b_out address20, uint8_t* valid,
+                                        uint8_t* reason);
 
 /* ---- Batches ----
  *

@@ -4,7 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT support/backend_test.cpp
   api/arguments_test.cpp api/batch_test.cpp api/der_test.cpp api/files_test.cpp
-  api/limits_test.cpp api/process_test.cpp api/verdicts_test.cpp)
+  api/limits_test.cpp api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp)
 target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_readers GTest::gtest_main)
 
 # To the library as it is shipped.
@@ -15,7 +15,8 @@ target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_cl
 add_library(k1batch_stand_in OBJECT support/bounds.cpp support/host_memory.cpp support/stand_in.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_CHECK_BOUNDS)
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/checks_test.cpp host/curve_test.cpp
-  host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
+  host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
+  host/hasher_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
@@ -65,7 +66,7 @@ add_python_test(install install/test_install.py Installed)
 add_python_test(install.vendored install/test_install.py Vendored)
 
 # The fuzz targets are always compiled, and linked where the compiler has libFuzzer.
-foreach(target der files rows)
+foreach(target der files rows transactions)
   add_library(k1batch_fuzz_${target} OBJECT fuzz/${target}.cpp)
   target_link_libraries(k1batch_fuzz_${target} PUBLIC k1batch_readers k1batch_vectors)
   if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)

@@ -17,6 +17,15 @@
 #define K1B_NO_UNROLL
 #endif
 
+// For code that has to be fast on the host too.
+#ifdef __CUDACC__
+#define K1B_ALWAYS_INLINE K1B_INLINE
+#define K1B_ALWAYS_UNROLL K1B_UNROLL
+#else
+#define K1B_ALWAYS_INLINE [[gnu::always_inline]] inline
+#define K1B_ALWAYS_UNROLL _Pragma("GCC unroll 25")
+#endif
+
 // A real call on the GPU, for code that would crowd the instruction cache if it were copied.
 #ifdef __CUDACC__
 #define K1B_OUTLINE __host__ __device__ __noinline__ inline

@@ -1,16 +1,24 @@
-// Keccak-256 of a public key, for Ethereum addresses. The permutation is that of FIPS 202.
+// The permutation of FIPS 202, and Keccak-256 of a public key, for Ethereum addresses.
 #pragma once
 
 #include "cuda/arithmetic/uint.h"
 
 namespace k1b {
 
-K1B_INLINE uint64_t rotate_left(uint64_t lane, int bits) {
-  return lane << bits | lane >> ((64 - bits) % 64);
+// Keccak-256's block, and its padding, which is not SHA-3's.
+constexpr uint32_t kKeccakRate = 136;
+constexpr uint8_t kKeccakPadStart = 0x01;
+constexpr uint8_t kKeccakPadEnd = 0x80;
+
+template <class Word>
+K1B_ALWAYS_INLINE void rotate_left(Word& lane, int bits) {
+  lane = lane << bits | lane >> ((64 - bits) % 64);
 }
 
-// Keccak-f[1600]. Lane (x, y) is a[x + 5*y].
-K1B_INLINE void keccak_permute(uint64_t (&a)[25]) {
+// Keccak-f[1600]. Lane (x, y) is a[x + 5*y]. A Word is uint64_t, or on the host a vector of them,
+// for as many states at once.
+template <class Word>
+K1B_ALWAYS_INLINE void keccak_permute(Word (&a)[25]) {
   static constexpr uint64_t kIota[24] = {
       0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
       0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
@@ -22,20 +30,25 @@ K1B_INLINE void keccak_permute(uint64_t (&a)[25]) {
                             25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   K1B_NO_UNROLL
   for (const uint64_t iota : kIota) {
-    uint64_t column[5];
-    K1B_UNROLL
-    for (int x = 0; x < 5; ++x) column[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
-    uint64_t b[5][5];  // [y][x], after theta, rho and pi.
-    K1B_UNROLL
+    Word column[5];
+    Word rotated[5];
+    K1B_ALWAYS_UNROLL
+    for (int x = 0; x < 5; ++x) {
+      rotated[x] = column[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
+      rotate_left(rotated[x], 1);
+    }
+    Word b[5][5];  // [y][x], after theta, rho and pi.
+    K1B_ALWAYS_UNROLL
     for (int i = 0; i < 25; ++i) {
       const int x = i % 5;
       const int y = i / 5;
-      const uint64_t theta = column[(x + 4) % 5] ^ rotate_left(column[(x + 1) % 5], 1);
-      b[(2 * x + 3 * y) % 5][y] = rotate_left(a[i] ^ theta, kRho[i]);
+      Word& moved = b[(2 * x + 3 * y) % 5][y];
+      moved = a[i] ^ column[(x + 4) % 5] ^ rotated[(x + 1) % 5];
+      rotate_left(moved, kRho[i]);
     }
-    K1B_UNROLL
+    K1B_ALWAYS_UNROLL
     for (int i = 0; i < 25; ++i) {
-      const uint64_t* row = b[i / 5];
+      const Word* row = b[i / 5];
       a[i] = row[i % 5] ^ (~row[(i + 1) % 5] & row[(i + 2) % 5]);
     }
     a[0] ^= iota;
@@ -55,8 +68,8 @@ K1B_INLINE Address ethereum_address(const Bytes32& x, const Bytes32& y) {
     state[i / 2] |= uint64_t{x.raw[i]} << (i % 2 * 32);
     state[4 + i / 2] |= uint64_t{y.raw[i]} << (i % 2 * 32);
   }
-  state[8] = 0x01;  // Keccak's own padding, not SHA-3's, to a block of 136 bytes.
-  state[16] = uint64_t{1} << 63;
+  state[8] = kKeccakPadStart;
+  state[kKeccakRate / 8 - 1] = uint64_t{kKeccakPadEnd} << 56;
   keccak_permute(state);
   Address address;
   K1B_UNROLL

@@ -23,6 +23,14 @@ class Arguments {
     return input(keys, all_empty ? 0 : 65);
   }
 
+  // Items of any length, from offsets[i] to offsets[i + 1].
+  void ragged_input(const uint8_t* bytes, const uint64_t* offsets) const {
+    if (count_ == 0) return;
+    check_extent(offsets, sizeof *offsets, 2 * sizeof *offsets);
+    require(std::is_sorted(offsets, offsets + count_ + 1), K1B_ERROR_BAD_OFFSETS);
+    if (offsets[count_] > offsets[0]) check_extent(bytes, 0, offsets[count_]);
+  }
+
   k1b_out optional_output(const k1b_out& out, size_t item_size) const {
     if (out.base != nullptr) {
       require(out.stride >= item_size, K1B_ERROR_SHORT_STRIDE);

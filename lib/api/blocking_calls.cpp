@@ -2,6 +2,7 @@
 #include "lib/api/arguments.h"
 #include "lib/api/entry.h"
 #include "lib/context/context.h"
+#include "lib/ethereum/transaction_rows.h"
 #include "lib/request/columns.h"
 
 namespace {
@@ -62,5 +63,26 @@ k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_k
         k1b::TweakColumns{check.input(internal_key32, 32), check.input(tweak32, 32),
                           check.input(output_key32, 32), check.input(parity, 1)},
         {check.verdicts(valid)});
+  });
+}
+
+k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_t* bytes,
+                                const uint64_t* offsets, uint64_t chain_id, k1b_high_s high_s,
+                                k1b_out address20, uint8_t* valid, uint8_t* reason) {
+  return enter([&] {
+    k1b_context& judge = k1b::deref(context);
+    const Arguments check(count);
+    const k1b::Outputs outputs = {check.verdicts(valid), {}, check.optional_output(address20, 20)};
+    const k1b::ethereum::TransactionRows rows(
+        {bytes, offsets, chain_id, Arguments::rejects(high_s)}, reason);
+    check.ragged_input(bytes, offsets);
+    const k1b::Error error = k1b::error_of([&] { judge.run({&rows, count, outputs}); });
+    // A transaction that parsed has no reason yet, even if its recovery failed.
+    const auto complete = [&](uint8_t verdict, k1b_reason found) -> k1b_reason {
+      const bool unexplained = verdict == 0 && found == K1B_REASON_NONE;
+      return error.failed() ? 0 : unexplained ? k1b_reason{K1B_REASON_BAD_SIGNATURE} : found;
+    };
+    if (reason != nullptr) std::transform(valid, valid + count, reason, reason, complete);
+    error.throw_if_failed();
   });
 }

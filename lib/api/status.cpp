@@ -17,6 +17,8 @@ const char* k1b_status_string(k1b_status status) {
       return "the message is longer than the limit of 65,536 bytes";
     case K1B_ERROR_BAD_CONFIG:
       return "the config did not come from k1b_config_init, or has a field out of range";
+    case K1B_ERROR_BAD_OFFSETS:
+      return "an offset is below the one before it";
     case K1B_ERROR_BATCH_IN_FLIGHT:
       return "the batch is in flight";
     case K1B_ERROR_BATCH_NOT_FINISHED:

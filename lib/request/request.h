@@ -9,7 +9,7 @@
 
 namespace k1b {
 
-// At least one row to judge, and where the results go.
+// Rows to judge, and where their results go. A backend needs at least one.
 struct Work {
   const Rows* rows = nullptr;
   size_t count = 0;

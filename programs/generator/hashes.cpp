@@ -54,13 +54,16 @@ Hash challenge(std::span<const uint8_t> r, std::span<const uint8_t> key,
 }
 
 Hash keccak(std::span<const uint8_t> message, uint8_t suffix) {
-  std::array<uint8_t, 136> block{};
-  block.at(message.size()) = suffix;
-  std::copy(message.begin(), message.end(), block.begin());
-  block.back() |= 0x80;
+  constexpr size_t kRate = 136;
+  client::Bytes padded(message.begin(), message.end());
+  padded.push_back(suffix);
+  padded.resize((padded.size() + kRate - 1) / kRate * kRate);
+  padded.back() |= 0x80;
   uint64_t state[5][5] = {};
-  std::memcpy(state, block.data(), block.size());
-  permute(state);
+  for (size_t i = 0; i < padded.size(); ++i) {
+    state[i % kRate / 40][i % kRate / 8 % 5] ^= uint64_t{padded[i]} << (i % 8 * 8);
+    if ((i + 1) % kRate == 0) permute(state);
+  }
   Hash hash;
   std::memcpy(hash.data(), state, hash.size());
   return hash;

@@ -11,7 +11,7 @@ using Hash = std::array<uint8_t, 32>;
 Hash challenge(std::span<const uint8_t> r, std::span<const uint8_t> key,
                std::span<const uint8_t> message);
 
-// Of fewer than 136 bytes. A suffix of 0x01 gives Keccak-256, which OpenSSL 3.0 lacks. 0x06 gives
+// A suffix of 0x01 gives Keccak-256, which OpenSSL 3.0 lacks. 0x06 gives
 // SHA3-256, by which a test checks this function against OpenSSL.
 Hash keccak(std::span<const uint8_t> message, uint8_t suffix = 0x01);
 

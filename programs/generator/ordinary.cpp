@@ -70,6 +70,14 @@ Row signed_row(Check kind, Random& random, uint32_t key_size, size_t message_siz
   return row;
 }
 
+Row signed_digest(const std::array<uint8_t, 32>& digest, Random& random) {
+  std::array<uint8_t, 32> secret{};
+  random.fill(secret);
+  Row row = {.digest = digest, .key_size = 65};
+  sign_ecdsa(row, secret.data());
+  return row;
+}
+
 void corrupt(Check kind, Row& row, Random& random) {
   using Field = std::span<uint8_t>;
   const Field key =

@@ -10,6 +10,9 @@ namespace k1b::vectors {
 // that it recovers.
 Row signed_row(Check kind, Random& random, uint32_t key_size = 33, size_t message_size = 32);
 
+// A row of recovery like that, for this digest.
+Row signed_digest(const std::array<uint8_t, 32>& digest, Random& random);
+
 // Flips one bit among those that the row's kind reads.
 void corrupt(Check kind, Row& row, Random& random);
 

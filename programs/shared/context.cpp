@@ -97,6 +97,19 @@ std::vector<Answer> Context::judge(Check kind, std::span<const Row> rows, k1b_hi
   return answers;
 }
 
+std::vector<Sender> Context::senders(const Transactions& transactions, uint64_t chain_id,
+                                     k1b_high_s high_s) const {
+  std::vector<Sender> found(transactions.size());
+  if (found.empty()) return found;
+  Bytes valid(found.size());
+  Bytes reasons(found.size());
+  throw_on_error(k1b_ethereum_senders(
+      get(), found.size(), transactions.bytes.data(), transactions.offsets.data(), chain_id, high_s,
+      {&found[0].address, sizeof(Sender)}, valid.data(), reasons.data()));
+  for (size_t i = 0; i < found.size(); ++i) found[i].reason = reasons[i];
+  return found;
+}
+
 k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, size_t* number) {
   switch (kind) {
     case Check::kEcdsa:

@@ -35,6 +35,25 @@ k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& 
 k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
                  std::vector<Answer>& answers);
 
+// Raw transactions, end to end.
+struct Transactions {
+  Bytes bytes;
+  std::vector<uint64_t> offsets = {0};
+
+  size_t size() const { return offsets.size() - 1; }
+  void add(std::span<const uint8_t> transaction) {
+    bytes.insert(bytes.end(), transaction.begin(), transaction.end());
+    offsets.push_back(bytes.size());
+  }
+};
+
+struct Sender {
+  k1b_reason reason = K1B_REASON_NONE;
+  std::array<uint8_t, 20> address{};
+
+  bool operator==(const Sender&) const = default;
+};
+
 class Context {
  public:
   explicit Context(const k1b_config& config);
@@ -43,6 +62,8 @@ class Context {
   k1b_info info() const;
   std::vector<Answer> judge(Check kind, std::span<const Row> rows,
                             k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
+  std::vector<Sender> senders(const Transactions& transactions, uint64_t chain_id = 1,
+                              k1b_high_s high_s = K1B_HIGH_S_REJECT) const;
 
  private:
   std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};

@@ -168,7 +168,7 @@ TEST_P(Limits, ACallFitsTheStatedStack) {
         stack);
     const auto deepest =
         std::find_if(stack.begin(), stack.end(), [](uint8_t byte) { return byte != 0xa5; });
-    EXPECT_LE(top - &*deepest, 20 << 10);
+    EXPECT_LE(top - &*deepest, 16 << 10);
     EXPECT_TRUE(answers == sample.answers);
   }
 }

@@ -16,7 +16,7 @@ Bytes32 bytes(const Int& a) { return Bytes32::from(words(a)); }
 
 TEST(Hashes, TheReferenceKeccakIsSha3WithAnotherSuffix) {
   Random random(1);
-  for (size_t size = 0; size < 136; ++size) {
+  for (size_t size = 0; size < 300; ++size) {
     Bytes message(size);
     random.fill(message);
     vectors::Hash expected;

@@ -1,0 +1,46 @@
+// Keccak-256 of many payloads, side by side in the lanes of the CPU's vectors.
+#pragma once
+
+#include "lib/ethereum/transaction.h"
+
+namespace k1b::ethereum {
+
+class Hasher {
+ public:
+  static constexpr size_t kMaxWidth = 8;
+
+  // How many payloads this CPU can hash at once: 1, 4 with AVX2, or 8 with AVX-512.
+  static size_t best_width();
+
+  // Needs one of those widths, and at most the best.
+  explicit Hasher(size_t width = best_width()) : width_(width) {}
+
+  // The 32 bytes of the digest are written by the time that `finish` returns, and the payload's
+  // body must last until then. A lane takes the next payload as soon as it ends its own.
+  void add(const Payload& payload, void* digest);
+  void finish();
+
+  // Word i of each lane lies in row i.
+  struct alignas(64) Sponges {
+    uint64_t state[25][kMaxWidth];
+    uint64_t block[17][kMaxWidth];  // The next to absorb.
+    uint64_t keep[kMaxWidth];       // A mask on the state: 0 starts a new payload.
+  };
+
+ private:
+  struct Lane {
+    Payload payload;
+    size_t absorbed = 0;     // Passes the payload's size with the block that has the padding.
+    void* digest = nullptr;  // Null while the lane is free.
+  };
+
+  void load_block(size_t lane);
+  void step();
+
+  Sponges sponges_{};
+  std::array<Lane, kMaxWidth> lanes_;
+  size_t width_;
+  size_t busy_ = 0;
+};
+
+}  // namespace k1b::ethereum

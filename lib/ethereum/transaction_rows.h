@@ -1,0 +1,33 @@
+// Raw transactions as rows of recovery. They are parsed and hashed as they are packed, so that work
+// overlaps the kernels of earlier chunks, and needs no memory of its own.
+#pragma once
+
+#include "lib/ethereum/rlp.h"
+#include "lib/request/packing.h"
+
+namespace k1b::ethereum {
+
+struct Transactions {
+  const uint8_t* bytes;
+  const uint64_t* offsets;  // None is below the one before.
+  uint64_t chain_id;
+  bool reject_high_s;
+};
+
+class TransactionRows final : public Rows {
+ public:
+  // Packing a row writes what parsing it found to `reasons`, unless that is null.
+  TransactionRows(const Transactions& input, uint8_t* reasons) : input_(input), reasons_(reasons) {}
+
+  RowShape shape() const override { return kRecoverShape; }
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
+  Extra extra(size_t first, size_t last) const override {
+    return {.hashed = input_.offsets[last] - input_.offsets[first]};
+  }
+
+ private:
+  Transactions input_;
+  uint8_t* reasons_;
+};
+
+}  // namespace k1b::ethereum

@@ -1,0 +1,130 @@
+// k1b_ethereum_senders, on seeded transactions whose senders are known from signing them.
+#include "programs/generator/transactions.h"
+#include "tests/support/backend_test.h"
+
+namespace k1b::test {
+namespace {
+
+using client::Sender;
+using client::Transactions;
+using vectors::Int;
+using vectors::Random;
+using vectors::Rlp;
+using vectors::Transaction;
+
+class Senders : public BackendTest {
+ protected:
+  static Sender sender_of(const Bytes& transaction, k1b_high_s high_s = K1B_HIGH_S_REJECT) {
+    Transactions one;
+    one.add(transaction);
+    return context().senders(one, 1, high_s).at(0);
+  }
+
+  Random random_{1};
+};
+K1B_ON_EACH_BACKEND(Senders);
+
+TEST_P(Senders, EveryTypeAndEveryRefusalOnEveryChain) {
+  const size_t small = context().info().small_batch_rows;
+  for (const uint64_t chain_id :
+       {uint64_t{1}, uint64_t{0}, uint64_t{127}, uint64_t{128}, UINT64_MAX}) {
+    const auto cases = vectors::transaction_cases(chain_id, 108, chain_id);
+    Transactions all;
+    const size_t count = chain_id == 1 ? std::max(3 * small, cases.size()) : cases.size();
+    while (all.size() < count) all.add(cases[all.size() % cases.size()].bytes);
+    const std::vector<Sender> found = context().senders(all, chain_id);
+    for (size_t i = 0; i < count; ++i) {
+      const vectors::TransactionCase& each = cases[i % cases.size()];
+      ASSERT_EQ(found[i].reason, each.sender.reason) << each.name << " on chain " << chain_id;
+      ASSERT_TRUE(found[i] == each.sender) << each.name << " on chain " << chain_id;
+    }
+  }
+}
+
+TEST_P(Senders, PayloadsOfEveryLengthBesideLongOnes) {
+  Transactions all;
+  std::vector<Sender> expected;
+  for (size_t size = 0; size < 300; ++size) {
+    Transaction tx = Transaction::random(random_, 0, 1, size % 50 == 7 ? 70'000 + size : size);
+    std::fill_n(tx.fields.begin(), 5, Rlp{});  // So that the data alone sets the length.
+    expected.push_back(tx.sign(random_));
+    all.add(tx.encode());
+  }
+  EXPECT_TRUE(context().senders(all) == expected);
+}
+
+TEST_P(Senders, TheRulesOfVAndS) {
+  Transaction tx = Transaction::random(random_, 0, std::nullopt, 3);
+  const Sender sender = tx.sign(random_);
+  Rlp& v = tx.fields[6];
+  Rlp& s = tx.fields[8];
+  v.string[0] = static_cast<uint8_t>(27 + 28 - v.string[0]);
+  s = Rlp::integer(vectors::n() - Int::from_bytes(s.string));
+  EXPECT_TRUE(sender_of(tx.encode(), K1B_HIGH_S_ACCEPT) == sender);
+  EXPECT_TRUE(sender_of(tx.encode()) == Sender{K1B_REASON_BAD_SIGNATURE});
+  for (const int wrong : {0, 1, 26, 29, 30, 34}) {
+    v = Rlp::integer(wrong);
+    EXPECT_EQ(sender_of(tx.encode(), K1B_HIGH_S_ACCEPT).reason, K1B_REASON_BAD_SIGNATURE) << wrong;
+  }
+}
+
+// go-ethereum's decoder takes integers of any size in the older types.
+TEST_P(Senders, NothingElseIsJudged) {
+  Transaction tx = Transaction::random(random_, 2, 1, 3);
+  tx.fields[6] = Rlp::integer(Int(1) << 300);
+  const Sender sender = tx.sign(random_);
+  EXPECT_TRUE(sender_of(tx.encode()) == sender);
+  tx.fields.back() = Rlp::integer(Int(1) << 256);
+  EXPECT_EQ(sender_of(tx.encode()).reason, K1B_REASON_BAD_SIGNATURE);
+}
+
+TEST_P(Senders, NoChangeOfOneByteKeepsTheSender) {
+  for (uint8_t type = 0; type <= 4; ++type) {
+    Transaction tx = Transaction::random(random_, type, 1, 2);
+    const Sender sender = tx.sign(random_);
+    Transactions changed;
+    for (size_t i = 0; i < tx.encode().size(); i += 1 + random_.below(5)) {
+      Bytes bytes = tx.encode();
+      bytes[i] ^= static_cast<uint8_t>(random_.between(1, 255));
+      changed.add(bytes);
+    }
+    for (const Sender& found : context().senders(changed)) {
+      EXPECT_NE(found.address, sender.address);
+      EXPECT_EQ(found.address == Sender{}.address, found.reason != K1B_REASON_NONE);
+    }
+  }
+}
+
+TEST_P(Senders, TheSizeLimit) {
+  Transaction tx = Transaction::random(random_, 2, 1, 0);
+  tx.fields[7].string.resize(K1B_MAX_TRANSACTION_SIZE - 1000);
+  const Sender sender = tx.sign(random_);
+  EXPECT_TRUE(sender_of(tx.encode()) == sender);
+  EXPECT_EQ(sender_of(Bytes(K1B_MAX_TRANSACTION_SIZE, 0xc1)).reason, K1B_REASON_MALFORMED);
+  EXPECT_EQ(sender_of(Bytes(K1B_MAX_TRANSACTION_SIZE + 1, 0xc1)).reason, K1B_REASON_TOO_LARGE);
+}
+
+TEST_P(Senders, Arguments) {
+  const Bytes bytes(8);
+  Bytes out(44, 7);
+  const auto call = [&](const uint8_t* from, std::vector<uint64_t> offsets, uint8_t* reasons) {
+    return k1b_ethereum_senders(context().get(), 2, from,
+                                offsets.empty() ? nullptr : offsets.data(), 1, K1B_HIGH_S_REJECT,
+                                {&out[4], 20}, out.data(), reasons);
+  };
+  EXPECT_EQ(call(bytes.data(), {0, 5, 4}, &out[2]), K1B_ERROR_BAD_OFFSETS);
+  EXPECT_EQ(call(bytes.data(), {0, 5, UINT64_MAX}, &out[2]), K1B_ERROR_SIZE_OVERFLOW);
+  EXPECT_EQ(call(bytes.data(), {}, &out[2]), K1B_ERROR_NULL_POINTER);
+  EXPECT_EQ(call(nullptr, {0, 0, 1}, &out[2]), K1B_ERROR_NULL_POINTER);
+  EXPECT_EQ(out, Bytes(44, 7));
+  EXPECT_EQ(call(bytes.data(), {3, 4, 8}, nullptr), K1B_OK);
+  EXPECT_EQ(call(nullptr, {9, 9, 9}, &out[2]), K1B_OK);
+  Bytes expected = {0, 0, K1B_REASON_MALFORMED, K1B_REASON_MALFORMED};
+  expected.resize(44);
+  EXPECT_EQ(out, expected);
+  EXPECT_EQ(k1b_ethereum_senders(context().get(), 0, nullptr, nullptr, 1, 1, {}, nullptr, nullptr),
+            K1B_OK);
+}
+
+}  // namespace
+}  // namespace k1b::test

@@ -1,0 +1,41 @@
+// Keccak in vector lanes, at each width that this CPU has.
+#include "lib/ethereum/hasher.h"
+
+#include <gtest/gtest.h>
+
+#include "programs/generator/hashes.h"
+#include "programs/generator/random.h"
+
+namespace k1b::test {
+namespace {
+
+class HasherWidth : public testing::TestWithParam<size_t> {};
+INSTANTIATE_TEST_SUITE_P(Of, HasherWidth, testing::Values(1, 4, 8));
+
+TEST_P(HasherWidth, AgreesWithTheReferenceWhereverThePartsMeet) {
+  if (GetParam() > ethereum::Hasher::best_width()) GTEST_SKIP() << "this CPU has no such vectors";
+  vectors::Random random(1);
+  client::Bytes bytes(2000);
+  random.fill(bytes);
+  std::vector<vectors::Hash> found(1500);
+  std::vector<vectors::Hash> expected;
+  ethereum::Hasher hasher(GetParam());
+  for (vectors::Hash& digest : found) {
+    ethereum::Payload payload;
+    payload.body = std::span(bytes).last(random.below(random.pick({4U, 280U, 280U, 2000U})));
+    for (ethereum::Snippet* end : {&payload.head, &payload.tail}) {
+      for (size_t i = random.below(12); i > 0; --i) end->put_byte(random.below(256));
+    }
+    client::Bytes whole;
+    for (const auto part : {payload.head.bytes(), payload.body, payload.tail.bytes()}) {
+      whole.insert(whole.end(), part.begin(), part.end());
+    }
+    expected.push_back(vectors::keccak(whole));
+    hasher.add(payload, digest.data());
+  }
+  hasher.finish();
+  EXPECT_TRUE(found == expected);
+}
+
+}  // namespace
+}  // namespace k1b::test
