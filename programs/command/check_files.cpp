@@ -1,104 +1,114 @@
 // `verify` and `kat`.
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
+#include "lib/base/cpus.h"
 #include "programs/command/commands.h"
-#include "programs/shared/context.h"
+#include "programs/command/pipeline.h"
+#include "programs/command/summary.h"
+#include "programs/shared/program.h"
 
 namespace k1b::cli {
 namespace {
 
-// A count on the terminal's last line, for as long as this lives.
-class Progress {
- public:
-  explicit Progress(size_t rows) : shown_(rows >= 100'000 && isatty(STDERR_FILENO) != 0) {
-    if (shown_) std::cerr << rows << " rows so far\r";
-  }
-  ~Progress() {
-    if (shown_) std::cerr << "\033[K";
-  }
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+// More would only wait for the one that reads.
+constexpr size_t kMaxThreads = 64;
 
- private:
-  bool shown_;
-};
+// A few rows in another common form are just invalid. Most of a file's first block is a mistake,
+// whose verdicts would mislead.
+void refuse_another_form(const Sheet& sheet) {
+  size_t in_other_forms = 0;
+  const FlawTally::value_type* commonest = nullptr;
+  for (const auto& entry : sheet.flaws()) {
+    if (entry.first.flaw->remedy == nullptr) continue;
+    in_other_forms += entry.second.unexpected;
+    if (commonest == nullptr || entry.second.unexpected > commonest->second.unexpected) {
+      commonest = &entry;
+    }
+  }
+  if (2 * in_other_forms <= sheet.size()) return;
+  throw FileError(commonest->second.first,
+                  fmt::format("in {} of the first {} rows, {}", commonest->second.count,
+                              sheet.size(), describe(commonest->first)));
+}
 
 class Checker {
  public:
   Checker(const k1b_config& config, const ReadOptions& options)
-      : context_(config), options_(options) {}
+      : config_(config), options_(options) {}
 
-  void check(const std::string& name, std::istream& input) {
+  void check(const std::string& name, std::istream& stream) {
+    name_ = name;
+    lines_before_ = rows_of_file_ = 0;
     try {
-      Lines lines(input);
-      const std::unique_ptr<Source> source = open_source(lines, options_);
-      while (check_batch(name, *source)) {
-      }
+      Input input(stream);
+      const std::unique_ptr<Source> source = open_source(input, options_);
+      lines_before_ = input.line_count();
+      const Stages stages = {.prepare =
+                                 [&] {
+                                   if (!context_) context_.emplace(config_);
+                                 },
+                             .judge = [&](Sheet& sheet, std::string& text) { judge(sheet, text); },
+                             .emit =
+                                 [&](const ParsedBlock& block, const std::string& text) {
+                                   if (rows_of_file_ == 0 && !source->sets_its_own_rules())
+                                     refuse_another_form(block.sheet);
+                                   emit(block, text);
+                                 }};
+      run_pipeline(
+          *source, stages,
+          std::min(config_.threads == 0 ? usable_cpu_count() : config_.threads, kMaxThreads));
+      if (rows_of_file_ == 0) throw FileError("the file has no rows");
     } catch (const FileError& error) {
-      throw std::runtime_error(fmt::format("{}: {}", name, error.what()));
+      throw std::runtime_error(fmt::format("{}: {}", name, error.describe(lines_before_)));
     }
   }
 
-  int summarize() const {
-    const double rate = rows_ == 0 ? 0 : static_cast<double>(rows_) / judging_.count();
-    std::cerr << fmt::format(
-        "{} rows, {} invalid, {}backend {}, {:.0f} rows/s\n", rows_, invalid_,
-        options_.with_answers ? fmt::format("{} disagree, ", disagreements_) : "", backends_used(),
-        rate);
-    return (options_.with_answers ? disagreements_ : invalid_) == 0 ? 0 : 1;
-  }
+  int summarize() { return summary_.print(context_->info(), options_.with_answers); }
 
  private:
-  bool check_batch(const std::string& name, Source& source) {
-    Rows batch;
-    std::vector<client::Answer> answers;
-    {
-      const Progress progress(rows_);
-      batch = source.read();
-      const auto start = std::chrono::steady_clock::now();
-      answers = context_.judge(batch.kind, batch.rows, batch.high_s);
-      judging_ += std::chrono::steady_clock::now() - start;
+  void judge(Sheet& sheet, std::string& text) const {
+    sheet.judge(*context_);
+    for (size_t row = 0; row < sheet.size() && !options_.with_answers; ++row) {
+      sheet.append_answer(row, text);
+      text += '\n';
     }
-    for (size_t i = 0; i < answers.size(); ++i) {
-      const std::string found = as_text(batch.kind, answers[i]);
-      const Origin& origin = batch.origins[i];
-      if (answers[i].valid == 0) ++invalid_;
-      if (!options_.with_answers) {
-        std::cout << found << '\n';
-      } else if (origin.answer && *origin.answer != found) {
-        ++disagreements_;
-        std::cout << fmt::format("{}: {} {}: expected {}, got {}\n", name, batch.unit,
-                                 origin.number, *origin.answer, found);
-      }
-    }
-    if (!std::cout.flush()) throw std::runtime_error("could not write to standard output");
-    rows_ += answers.size();
-    return !answers.empty();
   }
 
-  std::string backends_used() const {
-    const k1b_info info = context_.info();
-    const std::string gpu = fmt::format("cuda ({})", info.device_name);
-    std::string cpu = fmt::format("cpu ({} threads", info.threads);
-    if (info.device_status != K1B_OK)
-      cpu += fmt::format("; {}", k1b_status_string(info.device_status));
-    cpu += ')';
-    if (info.cpu_rows == 0) return info.backend == K1B_BACKEND_CUDA ? gpu : cpu;
-    return info.gpu_rows == 0 ? cpu : fmt::format("{} and {}", gpu, cpu);
+  void emit(const ParsedBlock& block, const std::string& text) {
+    const Sheet& sheet = block.sheet;
+    summary_.clear_progress();
+    client::write_output(options_.with_answers ? disagreements_in(sheet) : text);
+    summary_.add(sheet, name_, lines_before_);
+    rows_of_file_ += sheet.size();
+    lines_before_ += block.line_count;
   }
 
-  client::Context context_;
-  ReadOptions options_;
-  size_t rows_ = 0;
-  size_t invalid_ = 0;
-  size_t disagreements_ = 0;
-  std::chrono::duration<double> judging_{};
+  std::string disagreements_in(const Sheet& sheet) {
+    std::string text;
+    for (size_t row = 0; row < sheet.size(); ++row) {
+      if (sheet.agrees(row)) continue;
+      summary_.add_disagreement();
+      text += fmt::format("{}: {} {}: expected {}, got ", name_, sheet.unit(),
+                          lines_before_ + sheet.origin(row), sheet.expected_answer(row));
+      sheet.append_answer(row, text);
+      text += '\n';
+    }
+    return text;
+  }
+
+  const k1b_config config_;
+  const ReadOptions options_;
+  std::optional<client::Context> context_;
+  Summary summary_;
+
+  // Of the file in hand.
+  std::string name_;
+  size_t lines_before_ = 0;  // The next block to be emitted.
+  size_t rows_of_file_ = 0;
 };
 
 }  // namespace
@@ -111,11 +121,12 @@ int check_files(const k1b_config& config, const ReadOptions& options,
       checker.check("standard input", std::cin);
       continue;
     }
+    const std::string name = client::printable(path);
     std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::system_error(errno, std::generic_category(), path);
+    if (!file) throw std::system_error(errno, std::generic_category(), name);
     if (std::filesystem::is_directory(path))
-      throw std::system_error(EISDIR, std::generic_category(), path);
-    checker.check(path, file);
+      throw std::system_error(EISDIR, std::generic_category(), name);
+    checker.check(name, file);
   }
   return checker.summarize();
 }

@@ -3,11 +3,14 @@
 
 #include <csv.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace k1b::cli {
+
+using Fields = std::span<const std::string_view>;
 
 class CsvParser {
  public:
@@ -18,11 +21,17 @@ class CsvParser {
   CsvParser(const CsvParser&) = delete;
   CsvParser& operator=(const CsvParser&) = delete;
 
-  // Appends the fields that end in this line, unquoted and trimmed.
-  Outcome parse(std::string_view line, std::vector<std::string>& fields);
+  Outcome parse(std::string_view line);
+
+  // Those of the record that the last line ended, unquoted and trimmed. They last until the next.
+  Fields fields() const { return fields_; }
 
  private:
   csv_parser parser_{};
+  bool ended_ = true;
+  std::string text_;  // Of all the record's fields.
+  std::vector<size_t> ends_;
+  std::vector<std::string_view> fields_;
 };
 
 }  // namespace k1b::cli

@@ -1,34 +1,20 @@
 #include "programs/command/header.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
 
-#include "programs/command/csv.h"
+#include "programs/shared/row.h"
 
 namespace k1b::cli {
 namespace {
 
-using Names = std::vector<std::string_view>;
+using client::Format;
 
 constexpr size_t kMaxLinesAboveHeader = 100;
 
-Names inputs_of(Check kind) {
-  switch (kind) {
-    case Check::kEcdsa:
-      return {"pubkey", "digest", "signature"};
-    case Check::kRecover:
-      return {"digest", "signature", "recovery_id"};
-    case Check::kSchnorr:
-      return {"pubkey", "message", "signature"};
-    default:
-      return {"internal_key", "tweak", "output_key", "parity"};
-  }
-}
-
-std::string standard_name(std::string name) {
+std::string standard_name(std::string_view written) {
+  std::string name(written);
   for (char& c : name) {
     c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<uint8_t>(c)));
   }
@@ -40,57 +26,120 @@ std::string standard_name(std::string name) {
   return name;
 }
 
-// The header that these fields are, if any.
-std::optional<Header> as_header(const std::vector<std::string>& fields, char delimiter,
-                                bool with_answers, size_t line) {
-  std::vector<std::string> names(fields.size());
-  std::transform(fields.begin(), fields.end(), names.begin(), standard_name);
-  const auto count = [&](std::string_view name) {
-    return std::count(names.begin(), names.end(), name);
+// The format whose inputs are all among these names, if any.
+const Format* format_for(const std::vector<std::string>& names, size_t line) {
+  const auto has = [&](Column column) {
+    return std::find(names.begin(), names.end(), name_of(column)) != names.end();
   };
-
-  std::optional<Header> header;
-  for (const Check kind : kChecks) {
-    const Names inputs = inputs_of(kind);
-    if (!std::all_of(inputs.begin(), inputs.end(), count)) continue;
-    if (header) {
-      throw FileError(
-          line,
-          fmt::format("the header fits both {} ({}) and {} ({}): rename a column that is not meant",
-                      name_of(header->kind), fmt::join(inputs_of(header->kind), ","), name_of(kind),
-                      fmt::join(inputs, ",")));
+  const Format* found = nullptr;
+  for (const Format& format : client::formats()) {
+    // Beside the columns of a check, "transaction" only says where the row came from.
+    if (found != nullptr && !format.check) break;
+    if (!std::all_of(format.inputs.begin(), format.inputs.end(), has)) continue;
+    if (found != nullptr) {
+      throw FileError(line,
+                      fmt::format("the header fits both {} ({}) and {} ({}): rename a column "
+                                  "that is not meant",
+                                  found->name, found->header(), format.name, format.header()));
     }
-    header = Header{kind, delimiter, fields};
+    found = &format;
   }
-  if (!header) return {};
+  return found;
+}
 
-  Names used = inputs_of(header->kind);
-  if (with_answers) used.emplace_back(header->kind == Check::kRecover ? "address" : "valid");
-  for (const std::string_view name : used) {
-    if (count(name) == 0)
+// The header that this line is, if any.
+std::optional<Header> as_header(std::string_view line, size_t number) {
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    CsvParser parser(delimiter);
+    if (parser.parse(line) != CsvParser::Outcome::kRecord) continue;
+    std::vector<std::string> names;
+    for (const std::string_view field : parser.fields()) names.push_back(standard_name(field));
+    if (const Format* format = format_for(names, number)) return Header{format, delimiter, names};
+  }
+  return {};
+}
+
+void find_places(Header& header, bool with_answers, size_t line) {
+  std::vector<Column> used = header.format->inputs;
+  if (with_answers) used.push_back(header.format->answer);
+  const std::vector<std::string>& names = header.names;
+  for (const Column column : used) {
+    const std::string_view name = name_of(column);
+    const auto count = std::count(names.begin(), names.end(), name);
+    if (count == 0) {
       throw FileError(line,
                       fmt::format("there is no \"{}\" column of answers to compare with", name));
-    if (count(name) > 1) throw FileError(line, fmt::format("two columns are named \"{}\"", name));
-    header->columns[name] =
+    }
+    if (count > 1) throw FileError(line, fmt::format("two columns are named \"{}\"", name));
+    header.places.at(static_cast<size_t>(column)) =
         static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
   }
-  return header;
+}
+
+// How many hex digits stand in runs as long as half a hash.
+size_t digits_in_long_runs(std::string_view line) {
+  size_t total = 0;
+  size_t run = 0;
+  for (const char c : line) {
+    run = std::isxdigit(static_cast<uint8_t>(c)) != 0 ? run + 1 : 0;
+    if (run >= 32) total += run == 32 ? run : 1;
+  }
+  return total;
 }
 
 }  // namespace
 
-Header find_header(Lines& lines, bool with_answers) {
-  std::string_view line;
-  while (lines.number() <= kMaxLinesAboveHeader && lines.next(line)) {
-    for (const char delimiter : {',', ';', '\t', '|'}) {
-      std::vector<std::string> fields;
-      if (CsvParser(delimiter).parse(line, fields) != CsvParser::Outcome::kRecord) continue;
-      if (auto header = as_header(fields, delimiter, with_answers, lines.number())) return *header;
+bool Header::is_repeated_by(Fields fields) const {
+  const auto is_name = [](std::string_view field, const std::string& name) {
+    return field.size() < 32 + name.size() && standard_name(field) == name;
+  };
+  // The first input tells nearly every row from a header, with no work.
+  const size_t first = place_of(format->inputs.front());
+  return fields.size() == names.size() && is_name(fields[first], names[first]) &&
+         std::equal(fields.begin(), fields.end(), names.begin(), is_name);
+}
+
+bool Header::is_row_like(std::string_view line) const {
+  // A title may name a block by its hash. A sound row has more hex than that.
+  if (digits_in_long_runs(line) > 64) return true;
+  std::string unquoted(line);
+  std::erase(unquoted, '"');
+  CsvParser parser(delimiter);
+  parser.parse(unquoted);
+  client::Bytes bytes;
+  size_t longest = 0;
+  for (const Column column : format->inputs) {
+    if (place_of(column) >= parser.fields().size()) return false;
+    const std::string_view cell = parser.fields()[place_of(column)];
+    if (cell.size() > 3 && !client::from_hex(cell, bytes)) return false;
+    longest = std::max(longest, cell.size());
+  }
+  return longest >= 16 ||
+         (!format->check &&
+          client::from_hex(parser.fields()[place_of(Column::kTransaction)], bytes) &&
+          !bytes.empty());
+}
+
+Header find_header(Input& input, bool with_answers) {
+  std::vector<std::string> above;
+  for (std::string_view line; above.size() <= kMaxLinesAboveHeader && input.next_line(line);) {
+    std::optional<Header> header = as_header(line, input.line_count());
+    if (!header) {
+      above.emplace_back(line);
+      continue;
     }
+    find_places(*header, with_answers, input.line_count());
+    for (size_t i = 0; i < above.size(); ++i) {
+      if (!header->is_row_like(above[i])) continue;
+      throw FileError(i + 1, fmt::format("this looks like a row, but stands above the header on "
+                                         "line {}: move the header to the top",
+                                         input.line_count()));
+    }
+    return *header;
   }
   std::string expected;
-  for (const Check kind : kChecks) {
-    expected += fmt::format("\n  {}: {}", name_of(kind), fmt::join(inputs_of(kind), ","));
+  for (const Format& format : client::formats()) {
+    expected += fmt::format("\n  {}: {}", format.name, format.header());
   }
   throw FileError(
       1, fmt::format("no header here or in the next {} lines. It needs the columns of one kind:{}",

@@ -1,21 +1,30 @@
 // A CSV file's header, which tells its kind and where its columns are.
 #pragma once
 
-#include <map>
-
-#include "programs/command/lines.h"
-#include "programs/shared/row.h"
+#include "programs/command/csv.h"
+#include "programs/command/input.h"
+#include "programs/shared/formats.h"
 
 namespace k1b::cli {
 
+using client::Column;
+
 struct Header {
-  Check kind;
+  const client::Format* format;
   char delimiter;
-  std::vector<std::string> fields;                  // As written.
-  std::map<std::string_view, size_t> columns = {};  // Those that are used, by their standard names.
+  std::vector<std::string> names;                               // In their standard spelling.
+  std::array<size_t, client::kColumnNames.size()> places = {};  // Of the columns that are used.
+
+  size_t place_of(Column column) const { return places.at(static_cast<size_t>(column)); }
+
+  // Whether these fields are the header again, as where files were joined.
+  bool is_repeated_by(Fields fields) const;
+
+  // Whether a line that is not going to be judged may be a row all the same, whole or damaged.
+  bool is_row_like(std::string_view line) const;
 };
 
 // Reads lines up to and including the header. With answers, it must have their column.
-Header find_header(Lines& lines, bool with_answers);
+Header find_header(Input& input, bool with_answers);
 
 }  // namespace k1b::cli

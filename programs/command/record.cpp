@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
@@ -18,52 +17,84 @@ bool is_scientific(std::string_view text) {
 
 }  // namespace
 
-Record::Record(const Header& header, const std::vector<std::string>& fields, size_t line)
-    : header_(header), fields_(fields), line_(line) {
-  if (fields.size() > header.fields.size()) {
+void RecordReader::read(Fields fields, size_t line, Sheet& sheet) {
+  if (fields.size() > header_.names.size()) {
     throw FileError(line, fmt::format("the row has {} fields, but the header has {}", fields.size(),
-                                      header.fields.size()));
+                                      header_.names.size()));
+  }
+  fields_ = fields;
+  line_ = line;
+  start_row(sheet);
+  for (const Column column : header_.format->inputs) {
+    if (column == Column::kRecoveryId || column == Column::kParity) {
+      sheet.put(column, number(column));
+      continue;
+    }
+    const bool is_hash = column == Column::kDigest || column == Column::kTweak;
+    const Value value = is_hash ? hex(column, 32) : hex(column);
+    if (column == Column::kMessage && value.size() > K1B_MAX_MESSAGE_SIZE) {
+      refuse(column, k1b_status_string(K1B_ERROR_MESSAGE_TOO_LONG));
+    }
+    sheet.put(column, value);
   }
 }
 
-void Record::refuse(std::string_view column, const std::string& cause) const {
-  throw FileError(fmt::format("line {}, column {} ({}): {}", line_, header_.columns.at(column) + 1,
-                              column, cause));
+void RecordReader::start_row(Sheet& sheet) {
+  if (!with_answers_) return sheet.start_row(line_, Expectation::kEither);
+  const Column column = header_.format->answer;
+  const std::string_view answer = text(column);
+  if (column == Column::kAddress) {
+    if (answer.empty() || answer == "0") return sheet.start_row(line_, Expectation::kInvalid);
+    return sheet.start_row(line_, Expectation::kValid, hex(column, 20));
+  }
+  const auto is = [&](std::string_view digit, std::string_view decimal, const char* word) {
+    return answer == digit || answer == decimal ||
+           (answer.size() > 1 && boost::iequals(answer, word));
+  };
+  if (is("1", "1.0", "true")) return sheet.start_row(line_, Expectation::kValid);
+  if (is("0", "0.0", "false")) return sheet.start_row(line_, Expectation::kInvalid);
+  refuse(column, cli::quoted(answer) + " is none of 1, 0, true and false");
 }
 
-const std::string& Record::text(std::string_view column) const {
-  const size_t index = header_.columns.at(column);
-  if (index >= fields_.size()) refuse(column, "the row ends before this column");
-  return fields_[index];
+void RecordReader::refuse(Column column, const std::string& cause) const {
+  throw FileError(line_, fmt::format(", column {} ({}): {}", header_.place_of(column) + 1,
+                                     name_of(column), cause));
 }
 
-client::Bytes Record::hex(std::string_view column) const {
-  const std::string& cell = text(column);
-  client::Bytes bytes;
-  if (client::from_hex(cell, bytes)) return bytes;
+std::string_view RecordReader::text(Column column) const {
+  const size_t place = header_.place_of(column);
+  if (place >= fields_.size()) refuse(column, "the row ends before this column");
+  return fields_[place];
+}
+
+// It lasts until the next call.
+Value RecordReader::hex(Column column) {
+  const std::string_view cell = text(column);
+  if (client::from_hex(cell, decoded_)) return decoded_;
   const char* cause = "is not hex";
   if (is_scientific(cell)) {
     cause =
         "is not hex: a spreadsheet made it a number in scientific notation and lost its digits. "
         "Export it again with the column formatted as text";
-  } else if (client::from_hex(cell + '0', bytes)) {
+  } else if (client::from_hex(std::string(cell) + '0', decoded_)) {
     cause = "has an odd number of hex digits";
   }
   refuse(column, fmt::format("{} {}", cli::quoted(cell), cause));
 }
 
-client::Bytes Record::hex(std::string_view column, size_t size) const {
-  client::Bytes bytes = hex(column);
+Value RecordReader::hex(Column column, size_t size) {
+  const Value bytes = hex(column);
   if (bytes.size() != size)
     refuse(column, fmt::format("needs {} bytes, but has {}", size, bytes.size()));
   return bytes;
 }
 
-uint8_t Record::small_number(std::string_view column) const {
+// A whole number. Any that is too large is the largest.
+uint64_t RecordReader::number(Column column) const {
   std::string_view digits = text(column);
-  const bool is_hex = boost::istarts_with(digits, "0x");
+  const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
   if (is_hex) digits.remove_prefix(2);
-  uint8_t value = 255;  // Stays so if the number is too large.
+  uint64_t value = UINT64_MAX;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, is_hex ? 16 : 10);
   const std::string_view fraction(end, digits.end());  // Spreadsheets write 1 as 1.0.
   const bool whole =
@@ -73,17 +104,6 @@ uint8_t Record::small_number(std::string_view column) const {
     refuse(column, cli::quoted(text(column)) + " is not a whole number of 0 or more");
   }
   return value;
-}
-
-std::string Record::answer() const {
-  if (header_.kind == Check::kRecover) {
-    return text("address").empty() || text("address") == "0" ? "0"
-                                                             : client::to_hex(hex("address", 20));
-  }
-  const auto is = [&](const char* word) { return boost::iequals(text("valid"), word); };
-  if (is("1") || is("1.0") || is("true")) return "1";
-  if (is("0") || is("0.0") || is("false")) return "0";
-  refuse("valid", cli::quoted(text("valid")) + " is none of 1, 0, true and false");
 }
 
 }  // namespace k1b::cli

@@ -1,34 +1,32 @@
-// One record of a CSV file, as typed values. A cell that will not convert is a FileError that names
-// its line and column.
+// One record of a CSV file, as a row of a sheet. A cell that will not convert is a FileError that
+// names its line and column.
 #pragma once
 
 #include "programs/command/header.h"
+#include "programs/command/sheet.h"
 
 namespace k1b::cli {
 
-class Record {
+class RecordReader {
  public:
-  Record(const Header& header, const std::vector<std::string>& fields, size_t line);
+  RecordReader(const Header& header, bool with_answers)
+      : header_(header), with_answers_(with_answers) {}
 
-  client::Bytes hex(std::string_view column) const;
-
-  // Hex of exactly this many bytes.
-  client::Bytes hex(std::string_view column, size_t size) const;
-
-  // A whole number. Any above 255 is 255.
-  uint8_t small_number(std::string_view column) const;
-
-  // The answer, as `verify` would print it.
-  std::string answer() const;
-
-  [[noreturn]] void refuse(std::string_view column, const std::string& cause) const;
+  void read(Fields fields, size_t line, Sheet& sheet);
 
  private:
-  const std::string& text(std::string_view column) const;
+  void start_row(Sheet& sheet);
+  std::string_view text(Column column) const;
+  Value hex(Column column);
+  Value hex(Column column, size_t size);
+  uint64_t number(Column column) const;
+  [[noreturn]] void refuse(Column column, const std::string& cause) const;
 
   const Header& header_;
-  const std::vector<std::string>& fields_;
-  size_t line_;
+  bool with_answers_;
+  Fields fields_;
+  size_t line_ = 0;
+  Bytes decoded_;
 };
 
 }  // namespace k1b::cli

@@ -1,58 +1,42 @@
-// A file of rows, whatever its format.
+// A file of rows, whatever its format, as blocks that threads can read apart.
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "k1batch.h"
-#include "programs/command/lines.h"
-#include "programs/shared/row.h"
+#include "programs/command/input.h"
+#include "programs/command/sheet.h"
 
 namespace k1b::cli {
 
-enum class Encoding { kDer, kDerLax, kCompact };
-
 struct ReadOptions {
-  Encoding encoding = Encoding::kDer;
-  k1b_high_s high_s = K1B_HIGH_S_ACCEPT;
+  Rules rules = {};
   bool with_answers = false;
 };
 
-// Where a row came from, and what the file says of it.
-struct Origin {
-  size_t number;                           // Of the line or test.
-  std::optional<std::string> answer = {};  // As `verify` would print it.
+// The lines of a block, in its rows' origins and in errors, are counted from its own start.
+struct ParsedBlock {
+  Sheet sheet;
+  size_t line_count;
 };
 
-struct Rows {
-  Check kind = {};
-  k1b_high_s high_s = {};
-  const char* unit = "line";
-  std::vector<client::Row> rows = {};
-  std::vector<Origin> origins = {};
-};
-
+// Both functions throw FileError.
 class Source {
  public:
   virtual ~Source() = default;
 
-  // The next rows, of a bounded size. None means the end. Throws FileError.
-  virtual Rows read() = 0;
+  // The next block's text, or nothing at the end. One thread at a time may call it.
+  virtual void read(std::string& text) = 0;
+
+  // Any number of threads may call it.
+  virtual ParsedBlock parse(std::string_view text) const = 0;
+
+  // Whether the file states the form of its values, so that none can be in another by mistake.
+  virtual bool sets_its_own_rules() const { return false; }
 };
 
-// Tells CSV from Wycheproof's JSON by the content.
-std::unique_ptr<Source> open_source(Lines& lines, const ReadOptions& options);
+// Tells CSV from Wycheproof's JSON by the content. The first block follows input.line_count().
+std::unique_ptr<Source> open_source(Input& input, const ReadOptions& options);
 
-std::unique_ptr<Source> open_table(Lines& lines, const ReadOptions& options);
-std::unique_ptr<Source> open_wycheproof(Lines& lines);
-
-// 1 or 0, or for a valid recovery the address.
-std::string as_text(Check kind, const client::Answer& answer);
-
-// A key of any length. Only those of 33 and 65 bytes can be valid.
-void set_key(client::Row& row, const client::Bytes& key);
-
-// Returns whether the signature is in that encoding. If not, the row is invalid.
-bool set_signature(client::Row& row, const client::Bytes& signature, Encoding encoding);
+std::unique_ptr<Source> open_wycheproof(Input& input);
 
 }  // namespace k1b::cli

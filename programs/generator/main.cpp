@@ -1,9 +1,9 @@
-// Writes constructed rows of one kind as CSV, with the answers that OpenSSL and libsecp256k1 agree
-// on.
-#include <CLI/CLI.hpp>
-#include <iostream>
-
+// Writes constructed rows of one kind as CSV. The answers are those that OpenSSL and libsecp256k1
+// agree on, or for transactions those that they were built to have.
 #include "programs/generator/constructed.h"
+#include "programs/generator/transactions.h"
+#include "programs/shared/formats.h"
+#include "programs/shared/options.h"
 
 namespace k1b::vectors {
 namespace {
@@ -33,39 +33,51 @@ std::string line(Check kind, const Row& row, const Answer& answer) {
   }
 }
 
-int write(Check kind, uint64_t seed, size_t count) {
-  constexpr std::array kHeaders = {
-      "pubkey,digest,signature,valid", "digest,signature,recovery_id,address",
-      "pubkey,message,signature,valid", "internal_key,tweak,output_key,parity,valid"};
-  std::cout << kHeaders.at(static_cast<size_t>(kind)) << ",comment\n";
+std::string rows_of(Check kind, uint64_t seed, size_t count) {
+  std::string text;
   for (const auto& [family, row] : constructed_cases(kind, seed, count)) {
     const Answer answer = ask_openssl(kind, row);
-    std::cout << line(kind, row, answer) << ",\"" << family->name << "\"\n";
+    const std::string written = line(kind, row, answer);
     if (answer != ask_libsecp256k1(kind, row)) {
-      std::cerr << "OpenSSL and libsecp256k1 disagree on the last row\n";
-      return 1;
+      throw std::runtime_error("OpenSSL and libsecp256k1 disagree on " + written);
     }
+    text += written + ",\"" + family->name + "\"\n";
   }
-  return std::cout.flush() ? 0 : 2;
+  return text;
+}
+
+std::string transactions(uint64_t seed, size_t count) {
+  std::string text;
+  for (const auto& [name, bytes, sender] : transaction_cases(seed, count)) {
+    const std::string address = sender.reason == K1B_REASON_NONE ? to_hex(sender.address) : "";
+    // Empty, it would be a blank row to a reader that leaves out the comment.
+    text += (bytes.empty() ? "0x" : to_hex(bytes)) + ',' + address + ",\"" + name + "\"\n";
+  }
+  return text;
+}
+
+int run(int argc, char** argv) {
+  std::map<std::string, const client::Format*> formats;
+  for (const client::Format& format : client::formats()) formats.emplace(format.name, &format);
+  std::string kind;
+  uint64_t seed = 1;
+  size_t count = 160;
+  CLI::App app("Writes constructed rows and their answers as CSV.");
+  app.add_option("kind", kind)->required()->check(CLI::IsMember(formats));
+  app.add_option("--seed", seed)->capture_default_str();
+  app.add_option("--count", count)->capture_default_str();
+  if (!client::parse_options(app, argc, argv)) return 0;
+  const client::Format& format = *formats.at(kind);
+  client::write_output(format.header() + ',' + std::string(name_of(format.answer)) + ",comment\n");
+  client::write_output(format.check ? rows_of(*format.check, seed, count)
+                                    : transactions(seed, count));
+  return 0;
 }
 
 }  // namespace
 }  // namespace k1b::vectors
 
-int main(int argc, char** argv) try {
-  using k1b::Check;
-  std::map<std::string, Check> kinds;
-  for (const Check kind : k1b::kChecks) kinds[name_of(kind)] = kind;
-  std::string kind;
-  uint64_t seed = 1;
-  size_t count = 160;
-  CLI::App app("Writes constructed rows and their answers as CSV.");
-  app.add_option("kind", kind)->required()->check(CLI::IsMember(kinds));
-  app.add_option("--seed", seed)->capture_default_str();
-  app.add_option("--count", count)->capture_default_str();
-  CLI11_PARSE(app, argc, argv);
-  return k1b::vectors::write(kinds.at(kind), seed, count);
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return k1b::client::run_program("k1batch-generate",
+                                  [&] { return k1b::vectors::run(argc, argv); });
 }

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "k1batch.h"
+#include "programs/shared/program.h"
 
 namespace k1b::client {
 
@@ -25,7 +26,7 @@ void add_choice(CLI::App& app, const std::string& name, T& value,
          },
          help)
       ->check(CLI::IsMember(words))
-      ->default_str(current->first);
+      ->default_str(current == choices.end() ? "" : current->first);
 }
 
 inline void add_context_options(CLI::App& app, k1b_config& config) {
@@ -39,6 +40,21 @@ inline void add_context_options(CLI::App& app, k1b_config& config) {
   app.add_option("--threads", config.threads, "Host threads; 0 is one for each CPU")
       ->check(CLI::Range(0, K1B_MAX_THREADS))
       ->capture_default_str();
+}
+
+// Returns false if it has printed the help or the version. Throws for a bad command line.
+inline bool parse_options(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    write_output(text.str());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(printable(error.what()) + "\nRun with --help for more information.");
+  }
 }
 
 }  // namespace k1b::client

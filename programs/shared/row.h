@@ -46,6 +46,7 @@ struct Answer {
 
 // In lower case.
 std::string to_hex(std::span<const uint8_t> bytes);
+void append_hex(std::span<const uint8_t> bytes, std::string& text);
 
 // Takes either case and an optional 0x. Returns false if the text is not whole bytes of hex.
 bool from_hex(std::string_view text, Bytes& bytes);

@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <future>
-#include <iostream>
 
 #include "programs/shared/options.h"
 #include "programs/soak/soak_round.h"
@@ -11,6 +10,7 @@
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using k1b::client::write_output;
 using k1b::tools::Tally;
 
 void add(Tally& total, const Tally& part) {
@@ -45,18 +45,13 @@ int run(int argc, char** argv) {
   k1b::client::add_context_options(app, config);
   app.add_option("--seconds", seconds, "How long to run")->capture_default_str();
   app.add_option("--seed", seed, "Random unless given");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  }
+  if (!k1b::client::parse_options(app, argc, argv)) return 0;
 
   const k1b::client::Context context(config);
   const k1b_info before = context.info();
-  std::cout << fmt::format("soaking {} for {} s, with seed {} and {} threads",
+  write_output(fmt::format("soaking {} for {} s, with seed {} and {} threads\n",
                            before.backend == K1B_BACKEND_CUDA ? before.device_name : "the CPU",
-                           seconds, seed, before.threads)
-            << std::endl;
+                           seconds, seed, before.threads));
   const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
   std::vector<std::future<Tally>> threads;
   for (uint64_t i = 0; i < before.threads; ++i) {
@@ -65,14 +60,14 @@ int run(int argc, char** argv) {
   Tally total;
   for (auto& thread : threads) add(total, thread.get());
 
-  for (const std::string& line : total.disagreements) std::cout << line << '\n';
+  for (const std::string& line : total.disagreements) write_output(line + '\n');
   const k1b_info after = context.info();
-  std::cout << fmt::format(
+  write_output(fmt::format(
       "{} distinct signed or corrupted rows and {} constructed: {} invalid, {} on the GPU, {} by a "
       "rare path\n"
       "{} disagreements\n",
       total.ordinary, total.constructed, total.invalid, after.gpu_rows, after.detour_rows,
-      total.disagreements.size());
+      total.disagreements.size()));
   // AUTO hides a fault by finishing on the CPU, but such a card has not passed.
   if (after.device_faults != 0) k1b::client::throw_on_error(after.device_status);
   return total.disagreements.empty() ? 0 : 1;
@@ -80,9 +75,6 @@ int run(int argc, char** argv) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  return run(argc, argv);
-} catch (const std::exception& error) {
-  std::cerr << "k1batch-soak: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return k1b::client::run_program("k1batch-soak", [&] { return run(argc, argv); });
 }

@@ -1,5 +1,7 @@
 // The project's vectors, and the published and chain files in the folder that K1BATCH_VECTORS
 // names.
+#include <openssl/sha.h>
+
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -15,30 +17,37 @@ using std::filesystem::path;
 
 class Files : public BackendTest {
  protected:
-  // Every row has the file's answer, which is also libsecp256k1's.
+  // Every row has the file's answer, which for the four checks is also libsecp256k1's.
   static void expect_file(const path& name, size_t count,
                           cli::Encoding encoding = cli::Encoding::kDer) {
     SCOPED_TRACE(name);
     std::ifstream file(name);
-    cli::Lines lines(file);
-    cli::Rows read = cli::open_source(lines, {encoding, K1B_HIGH_S_ACCEPT, true})->read();
-    ASSERT_EQ(read.rows.size(), count);
-    // The stand-in takes a sample of a long file.
-    const size_t step = is_stand_in(context()) ? 1 + count / 800 : 1;
-    std::vector<Row> rows;
-    std::vector<Answer> expected;
-    for (size_t i = 0; i < count; i += step) {
-      const Answer& answer = expected.emplace_back(
-          vectors::ask_libsecp256k1(read.kind, rows.emplace_back(read.rows[i]), read.high_s));
-      ASSERT_EQ(cli::as_text(read.kind, answer), read.origins[i].answer) << read.origins[i].number;
+    cli::Input input(file);
+    const auto source = cli::open_source(input, {{encoding}, true});
+    const Context on_cpu(client::config_for(K1B_BACKEND_CPU));
+    const bool only_a_sample = is_stand_in(context());
+    size_t found = 0;
+    for (std::string text; source->read(text), !text.empty();) {
+      cli::Sheet sheet = source->parse(text).sheet;
+      found += sheet.size();
+      sheet.judge(only_a_sample && count > 800 ? on_cpu : context());
+      for (size_t i = 0; i < sheet.size(); ++i) ASSERT_TRUE(sheet.agrees(i)) << sheet.origin(i);
+      if (!sheet.format().check) continue;
+      std::vector<Row> rows;
+      for (size_t i = 0; i < sheet.size(); i += only_a_sample ? 1 + count / 800 : 1) {
+        rows.push_back(sheet.row(i));
+      }
+      expect_libsecp256k1s_answers(*sheet.format().check, rows, sheet.high_s());
     }
-    expect_answers(read.kind, rows, expected, read.high_s);
+    EXPECT_EQ(found, count);
   }
 };
 K1B_ON_EACH_BACKEND(Files);
 
 TEST_P(Files, TheProjectsOwn) {
-  for (const Check kind : kChecks) expect_file(path("vectors") / name_of(kind) += ".csv", 160);
+  for (const client::Format& format : client::formats()) {
+    expect_file(path("vectors") / format.name += ".csv", 160);
+  }
 }
 
 class OutsideFiles : public Files {
@@ -74,6 +83,8 @@ TEST_P(OutsideFiles, Chains) {
   expect_file(folder_ / "bitcoin/block866342_schnorr.csv", 2375);
   expect_file(folder_ / "bitcoin/block866342_tweak.csv", 150);
   expect_file(folder_ / "ethereum/mainnet_recover.csv", 24342);
+  expect_file(folder_ / "ethereum/mainnet_transactions.csv", 3808);
+  expect_file(folder_ / "ethereum/transaction_tests.csv", 119);
 }
 
 TEST_P(OutsideFiles, WycheproofAndBip340) {
@@ -86,21 +97,23 @@ TEST_P(OutsideFiles, WycheproofAndBip340) {
 TEST_P(OutsideFiles, WycheproofUnderBitcoinsOldRules) {
   for (const auto& [name, count] : {std::pair{"wycheproof/ecdsa_secp256k1_sha256_test.json", 35},
                                     {"wycheproof/ecdsa_secp256k1_sha256_bitcoin_test.json", 37}}) {
-    std::ifstream file(folder_ / name);
-    cli::Lines lines(file);
-    cli::Rows read = cli::open_wycheproof(lines)->read();
+    std::vector<Row> rows;
+    int valid_before = 0;
     const json groups = read_json(name).at("testGroups");
-    size_t next = 0;
     for (const json& group : groups) {
-      for (const json& test : group.at("tests"))
-        cli::set_signature(read.rows.at(next++), bytes(test.at("sig")), cli::Encoding::kDerLax);
+      for (const json& test : group.at("tests")) {
+        Row& row = rows.emplace_back(Row{.key_size = 65});
+        const Bytes message = bytes(test.at("msg"));
+        const Bytes der = bytes(test.at("sig"));
+        put(group.at("publicKey").at("uncompressed"), row.key);
+        SHA256(message.data(), message.size(), row.digest.data());
+        k1b_signature_from_der_lax(der.data(), der.size(), row.signature.data());
+        valid_before += test.at("result") == "valid" ? 1 : 0;
+      }
     }
-    const std::vector<Answer> answers = context().judge(Check::kEcdsa, read.rows);
-    int newly_valid = 0;
-    for (size_t i = 0; i < answers.size(); ++i)
-      newly_valid += answers[i].valid - (read.origins[i].answer == "1" ? 1 : 0);
-    EXPECT_EQ(newly_valid, count);
-    expect_libsecp256k1s_answers(Check::kEcdsa, read.rows);
+    const std::vector<Answer> answers = context().judge(Check::kEcdsa, rows);
+    EXPECT_EQ(std::count(answers.begin(), answers.end(), Answer{.valid = 1}), valid_before + count);
+    expect_libsecp256k1s_answers(Check::kEcdsa, rows);
   }
 }
 

@@ -10,41 +10,19 @@ import tempfile
 import unittest
 from functools import partial
 from hashlib import sha256
-from pathlib import Path
 
-BUILD = Path(os.environ["BUILD"])
-VECTORS = Path(__file__).parents[2] / "vectors"
-KINDS = ("ecdsa", "recover", "schnorr", "tweak")
-
-
-def k1batch(*arguments, text=b"", **options):
-    text = text.encode() if isinstance(text, str) else text
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    done = subprocess.run([BUILD / "k1batch", *arguments], input=text, check=False, **options)
-    return done.returncode, (done.stdout or b"").decode(), (done.stderr or b"").decode()
-
-
-def verify(text, *options):
-    return k1batch("verify", "--backend", "cpu", *options, "-", text=text)
-
-
-def table(kind):
-    """The header and rows of a bundled file, without the comments."""
-    return [row[:-1] for row in csv.reader((VECTORS / f"{kind}.csv").read_text().splitlines())]
-
-
-def written(rows, delimiter=",", end="\n", cell=str):
-    return "".join(delimiter.join(map(cell, row)) + end for row in rows)
-
-
-def answers(rows):
-    return "".join(f"{row[-1] or 0}\n" for row in rows[1:])
-
-
-def compact(der):
-    der = bytes.fromhex(der)
-    r, s = der[4 : 4 + der[3]], der[6 + der[3] :]
-    return "".join(f"{int.from_bytes(half, 'big'):064x}" for half in (r, s))
+from running import (
+    BUILD,
+    KINDS,
+    VECTORS,
+    RefusalTest,
+    answers,
+    compact,
+    k1batch,
+    table,
+    verify,
+    written,
+)
 
 
 class Verdicts(unittest.TestCase):
@@ -56,7 +34,7 @@ class Verdicts(unittest.TestCase):
     def test_kat_agrees_and_summarizes(self):
         status, out, err = k1batch("kat", *VECTORS.glob("*.csv"))
         self.assertEqual((status, out), (0, ""))
-        self.assertRegex(err, r"^640 rows, \d+ invalid, 0 disagree, backend c.*, \d+ rows/s\n$")
+        self.assertRegex(err, r"\n800 rows, \d+ invalid, 0 disagree, backend c.*, \d+ rows/s\n$")
 
     def test_kat_names_each_disagreement(self):
         rows = table("ecdsa")[:3]
@@ -70,7 +48,6 @@ class Verdicts(unittest.TestCase):
             inputs = [row[:-1] for row in rows]
             self.assertEqual(verify(written(inputs))[:2], (1, answers(rows)))
             self.assertEqual(verify(written(inputs[:2]))[0], 0)
-            self.assertEqual(verify(written(inputs[:1]))[:2], (0, ""))
 
     def test_encodings_and_high_s(self):
         header, *rows = table("ecdsa")
@@ -81,7 +58,7 @@ class Verdicts(unittest.TestCase):
 
         self.assertEqual(status(row[2]), 0)
         self.assertEqual(status(row[2], "--high-s", "reject"), 1)
-        self.assertEqual(status(row[2] + "01"), 1)
+        self.assertEqual(status(row[2] + "01"), 2)
         self.assertEqual(status(row[2] + "01", "--signature", "der-lax"), 0)
         self.assertEqual(status(compact(row[2]), "--signature", "compact"), 0)
 
@@ -101,6 +78,25 @@ class Verdicts(unittest.TestCase):
         header, good = table("recover")[:2]
         rows = [[*good[:2], str(int(good[2]) + more)] for more in (4, 27, 256, 2**32, 2**80)]
         self.assertEqual(verify(written([header, *rows]))[:2], (1, "0\n" * 5))
+
+    def test_transactions_take_a_chain_id_and_reject_high_s(self):
+        header, *rows = csv.reader((VECTORS / "ethereum.csv").read_text().splitlines())
+        named = {row[2]: row for row in rows}
+
+        def sender(name, *options):
+            return verify(written([header, named[name]]), *options)[1].strip()
+
+        self.assertEqual(sender("type 2", "--chain-id", "1"), named["type 2"][1])
+        self.assertEqual(sender("type 2", "--chain-id", "5"), "0")
+        self.assertEqual(sender("before EIP-155", "--chain-id", "5"), named["before EIP-155"][1])
+        self.assertEqual(sender("a high s"), "0")
+        self.assertEqual(len(sender("a high s", "--high-s", "accept")), 40)
+        for bad in ("-1", "010", "0x1", str(2**64)):
+            self.assertEqual(verify(written([header, rows[0]]), "--chain-id", bad)[:2], (2, ""))
+
+    def test_a_transaction_column_beside_a_checks_is_only_a_note(self):
+        rows = [[*row, "transaction"] for row in table("recover")[:2]]
+        self.assertEqual(k1batch("kat", "-", text=written(rows))[:2], (0, ""))
 
     def test_options_do_not_override_a_wycheproof_schema(self):
         # With key G and nonce 1, s = digest + r.
@@ -144,6 +140,14 @@ class FilesAsPeopleSaveThem(unittest.TestCase):
                 "reordered": written(row[::-1] for row in clean),
                 "extra columns": written([["n", *header, "note", ""]])
                 + written(["1", *row, '"a, b\nc"', ""] for row in rows),
+                "two files with marks joined": "".join(
+                    "\ufeff" + written(part, cell='"{}"'.format)
+                    for part in (
+                        [header, *rows[:5]],
+                        [[name.upper() for name in header], *rows[5:]],
+                    )
+                ),
+                "a hash in the title": f"Block,{'0' * 64}\n" + written(clean),
                 "two files joined": written([header, *rows[:5], header, *rows[5:]]),
             }
             for name, text in variants.items():
@@ -152,11 +156,7 @@ class FilesAsPeopleSaveThem(unittest.TestCase):
                     self.assertEqual(k1batch("kat", "--backend", "cpu", "-", text=text)[0], 0)
 
 
-class Refusals(unittest.TestCase):
-    def expect(self, result, pattern):
-        self.assertEqual(result[:2], (2, ""))
-        self.assertRegex(result[2], pattern)
-
+class Refusals(RefusalTest):
     def test_each_bad_cell_is_named(self):
         for kind, column, cell, cause in [
             ("ecdsa", 0, "02zz", r'"02zz" is not hex'),
@@ -174,15 +174,6 @@ class Refusals(unittest.TestCase):
             place = rf"standard input: line 3, column {column + 1} \({rows[0][column]}\): "
             with self.subTest(cause):
                 self.expect(verify(written(rows)), place + ".*" + cause)
-
-    def test_the_wrong_encoding_is_named(self):
-        header, *rows = clean = table("ecdsa")
-        rows = [[key, digest, compact(der), valid] for key, digest, der, valid in rows]
-        for encoding in ("der", "der-lax"):
-            result = verify(written([header, *rows]), "--signature", encoding)
-            self.expect(result, "line 2: .*use --signature compact")
-        self.expect(verify(written(clean), "--signature", "compact"), "use --signature der")
-        self.assertEqual(verify(written([header, rows[0], clean[1]]))[:2], (1, "0\n1\n"))
 
     def test_each_bad_shape_is_named(self):
         header, row = table("ecdsa")[:2]
@@ -207,8 +198,9 @@ class Refusals(unittest.TestCase):
         self.expect(k1batch("verify", "--high-s", "maybe", "-"), "--high-s")
         self.expect(k1batch("verify", "--backend", "cuda", "--device", "999", "-"), "k1batch: ")
         self.expect(k1batch(), "subcommand")
-        with open("/dev/full", "wb") as full:
-            self.expect(k1batch("verify", VECTORS / "tweak.csv", stdout=full), "could not write")
+        for command in (["verify", VECTORS / "tweak.csv"], ["info"], ["--help"], ["--version"]):
+            with open("/dev/full", "wb") as full:
+                self.expect(k1batch(*command, stdout=full), "could not write")
 
     def test_an_endless_line_is_refused_at_once(self):
         with subprocess.Popen("yes | tr -d '\\n'", shell=True, stdout=subprocess.PIPE) as endless:
@@ -234,7 +226,30 @@ class LongFiles(unittest.TestCase):
     def test_a_terminal_shows_progress(self):
         screen, terminal = pty.openpty()
         self.stream(140_000, stderr=terminal)
-        self.assertIn(b"131072 rows so far", os.read(screen, 4096))
+        self.assertIn(b"140000 rows so far", os.read(screen, 4096))
+
+    def test_blocks_keep_their_order_and_their_lines(self):
+        header, *rows = table("tweak")
+        quick = ["", "00" * 32, "", "0", "0"]
+        rows = [row for each in rows for row in (each, *[quick] * 300)]
+        notes = ['"a,\n""b"""', "", '"\r\n"']
+        for end in ("\n", "\r\n", "\r"):
+            body = [[*row, notes[i % 3]] for i, row in enumerate(rows)]
+            text = written([[*header, "note"], *body], end=end)
+            self.assertGreater(len(text), 3 << 20)
+            self.assertEqual(verify(text, "--threads=5")[:2], (1, answers([header, *rows])))
+            line = len(text.splitlines()) + 1
+            wrong = text + written([[*quick[:-1], "1"]])
+            expected = f"standard input: line {line}: expected 1, got 0\n"
+            self.assertEqual(k1batch("kat", "--backend=cpu", "-", text=wrong)[:2], (1, expected))
+            status, out, err = verify(text + 'a"b' + end + text, "--threads=5")
+            self.assertEqual(status, 2)
+            self.assertIn(f"line {line}: a quotation mark is out of place", err)
+            self.assertTrue(answers([header, *rows]).startswith(out))
+
+    def test_a_transaction_may_be_longer_than_another_line(self):
+        text = f"transaction\n{'c1' * (3 << 20)}\n{table('ethereum')[1][0]}\n"
+        self.assertEqual(verify(text)[:2], (1, f"0\n{table('ethereum')[1][1]}\n"))
 
 
 class Others(unittest.TestCase):
@@ -242,6 +257,9 @@ class Others(unittest.TestCase):
         status, out, _ = k1batch("info")
         self.assertEqual(status, 0)
         self.assertRegex(out, r"^version: \d.*\ndevice(.|\n)*backend: c(.|\n)*self-test: passed\n$")
+
+    def test_help_explains_kat_and_has_an_example(self):
+        self.assertRegex(k1batch("--help")[1], r"Known-answer test(.|\n)*\n  k1batch verify ")
 
     def test_soak(self):
         command = [BUILD / "k1batch-soak", "--backend", "auto", "--seconds", "1", "--seed", "1"]

@@ -9,7 +9,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-STEPS = re.search(r"enum class Step.*?\{(.*?)\}", (ROOT / "cuda/kernels/launch.h").read_text(), re.DOTALL)
+STEPS = re.search(
+    r"enum class Step.*?\{(.*?)\}", (ROOT / "cuda/kernels/launch.h").read_text(), re.DOTALL
+)
 NOT_ARITHMETIC = ("LD", "ST", "ULDC", "EXIT", "BRA", "NOP")
 
 
