@@ -1,9 +1,13 @@
 #include "bench/workload.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstring>
 #include <map>
+#include <thread>
+#include <utility>
 
-#include "lib/base/thread_pool.h"
+#include "bench/timing.h"
 #include "programs/generator/constructed.h"
 #include "programs/generator/ordinary.h"
 
@@ -34,19 +38,28 @@ const Workload& Workload::get(Check kind, Mix mix) {
   Workload& workload = made[{kind, mix}];
   if (workload.rows.empty()) {
     workload = {kind, std::vector<client::Row>(kMillion), std::vector<client::Answer>(kMillion)};
-    ThreadPool pool;
-    pool.start(0);
-    pool.for_slices(kMillion, 1000, [&](size_t first, size_t last) {
-      vectors::Random random(first);
-      for (size_t i = first; i < last; ++i)
-        make_row(kind, mix, random, workload.rows[i], workload.answers[i]);
+    std::atomic<size_t> next = 0;
+    on_threads(std::thread::hardware_concurrency(), [&](size_t /*thread*/) {
+      for (size_t first = 0; (first = next.fetch_add(1000)) < kMillion;) {
+        vectors::Random random(first);
+        for (size_t i = first; i < first + 1000; ++i) {
+          make_row(kind, mix, random, workload.rows[i], workload.answers[i]);
+        }
+      }
     });
   }
   return workload;
 }
 
-HostBatch::HostBatch(const Workload& workload, size_t count, Shape shape)
-    : workload_(workload), key_size_(workload.rows[0].key_size), valid_(count) {
+Columns& Columns::get(Check kind, Mix mix, Shape shape, size_t count) {
+  static std::map<std::tuple<Check, Mix, Shape, size_t>, Columns> last;
+  const std::tuple key = {kind, mix, shape, count};
+  if (!last.contains(key)) last.clear();
+  return last.try_emplace(key, Workload::get(kind, mix), shape, count).first->second;
+}
+
+Columns::Columns(const Workload& workload, Shape shape, size_t count)
+    : kind_(workload.kind), key_size_(workload.rows[0].key_size), valid_(count) {
   const Check kind = workload.kind;
   const size_t key_size = kind == Check::kEcdsa ? key_size_ : 32;
   const size_t row_size = kind == Check::kEcdsa || kind == Check::kSchnorr ? 96 + key_size : 97;
@@ -91,18 +104,35 @@ HostBatch::HostBatch(const Workload& workload, size_t count, Shape shape)
     }
   }
   addresses_.resize(expected_addresses_.size());
-  check_and_spoil();
+  check_and_spoil(0, count);
 }
 
-client::AnswerViews HostBatch::answers() {
-  return {valid_.data(), {}, {workload_.kind == Check::kRecover ? addresses_.data() : nullptr, 20}};
+size_t Columns::take(size_t count) {
+  if (next_ + count > valid_.size()) next_ = 0;
+  return std::exchange(next_, next_ + count);
 }
 
-bool HostBatch::check_and_spoil() {
-  const bool right = valid_ == expected_valid_ && addresses_ == expected_addresses_;
-  std::fill(valid_.begin(), valid_.end(), 2);
-  std::fill(addresses_.begin(), addresses_.end(), 2);
-  return right;
+void Columns::call(const client::Context& context, size_t first, size_t count) {
+  client::RowViews rows = views_;
+  for (k1b_in* column : {&rows.digest, &rows.signature, &rows.key, &rows.recovery_id, &rows.tweak,
+                         &rows.output_key, &rows.parity, &rows.message}) {
+    column->base = static_cast<const uint8_t*>(column->base) + first * column->stride;
+  }
+  uint8_t* addresses = addresses_.empty() ? nullptr : &addresses_[20 * first];
+  client::throw_on_error(client::call(context.get(), kind_, count, rows, K1B_HIGH_S_ACCEPT,
+                                      {&valid_[first], {}, {addresses, 20}}));
+}
+
+bool Columns::check_and_spoil(size_t first, size_t count) {
+  const auto check = [&](client::Bytes& found, const client::Bytes& expected, size_t width) {
+    if (found.empty()) return true;
+    const bool right =
+        std::memcmp(&found[width * first], &expected[width * first], width * count) == 0;
+    std::memset(&found[width * first], 2, width * count);
+    return right;
+  };
+  const bool verdicts_are_right = check(valid_, expected_valid_, 1);
+  return check(addresses_, expected_addresses_, 20) && verdicts_are_right;
 }
 
 }  // namespace k1b::bench

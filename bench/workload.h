@@ -26,20 +26,27 @@ struct Workload {
 };
 
 // Rows of a workload in ordinary memory, laid out as a node would. Counts above a million repeat
-// them. Recovery asks for addresses.
-class HostBatch {
+// them. Recovery asks for addresses. Threads may use different rows at once.
+class Columns {
  public:
-  HostBatch(const Workload& workload, size_t count, Shape shape = Shape::kColumns);
+  // Made on first use. Only the last is kept.
+  static Columns& get(Check kind, Mix mix = Mix::kUsual, Shape shape = Shape::kColumns,
+                      size_t count = kMillion);
 
-  const client::RowViews& rows() const { return views_; }
-  client::AnswerViews answers();
+  Columns(const Workload& workload, Shape shape, size_t count);
+
+  // The first of the next `count` rows, going round.
+  size_t take(size_t count);
+
+  void call(const client::Context& context, size_t first, size_t count);
 
   // Whether every answer is right. Then spoils them, so that the next call must write them again.
-  bool check_and_spoil();
+  bool check_and_spoil(size_t first, size_t count);
 
  private:
-  const Workload& workload_;
+  Check kind_;
   uint32_t key_size_;
+  size_t next_ = 0;
   client::Bytes inputs_;
   client::RowViews views_{};
   client::Bytes valid_, expected_valid_;
