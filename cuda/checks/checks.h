@@ -1,10 +1,11 @@
 // The four checks, as their standards state them. Each rejects a malformed row, or poses the one
-// problem that the rest of this folder solves.
+// problem that the other layers solve. `chunk` is the first row's address.
 #pragma once
 
 #include "cuda/arithmetic/scalar.h"
 #include "cuda/checks/rows.h"
 #include "cuda/curve/point.h"
+#include "cuda/hash/keccak.h"
 #include "cuda/hash/sha256.h"
 
 namespace k1b {
@@ -71,7 +72,7 @@ K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
 }
 
 // SEC 1, 4.1.4: R = (r*Q + z*G) / s, and x(R) mod n = r.
-K1B_INLINE bool pose(const EcdsaRow& row, Problem& problem) {
+K1B_INLINE bool pose(const EcdsaRow& row, const uint8_t* /*chunk*/, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   Field x = {};
@@ -90,7 +91,7 @@ K1B_INLINE bool pose(const EcdsaRow& row, Problem& problem) {
 }
 
 // SEC 1, 4.1.6: the key is (s*P - z*G) / r, where the recovery id picks P by x = r or r + n.
-K1B_INLINE bool pose(const RecoverRow& row, Problem& problem) {
+K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   const bool second_x = (row.recovery_id & 2) != 0;
@@ -98,7 +99,10 @@ K1B_INLINE bool pose(const RecoverRow& row, Problem& problem) {
   if (!is_signature(r, s, row.header.reject_high_s)) return false;
   if (second_x && !has_second_x(r)) return false;
   const Field x = second_x ? field(r) + field(group_order()) : field(r);
-  const Scalar z = Scalar::reduce(row.digest.value());
+  const Bytes32 digest = row.payload_blocks == 0
+                             ? row.digest
+                             : keccak256(chunk + row.payload_offset, row.payload_blocks);
+  const Scalar z = Scalar::reduce(digest.value());
   problem = {.x = x,
              .a = {s},
              .b = -z,
@@ -109,20 +113,22 @@ K1B_INLINE bool pose(const RecoverRow& row, Problem& problem) {
 }
 
 // BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even.
-K1B_INLINE bool pose(const SchnorrRow& row, Problem& problem) {
+K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& problem) {
   const U256 key = row.key.value();
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   if (!below_p(key)) return false;
   if (!below_p(r)) return false;
   if (!below_n(s)) return false;
-  const Scalar e = Scalar::reduce(challenge_hash(r, key, row.message(), row.message_size));
+  const uint8_t* message =
+      row.has_long_message() ? chunk + row.long_message_offset : row.short_message;
+  const Scalar e = Scalar::reduce(challenge_hash(r, key, message, row.message_size));
   problem = {.x = field(key), .a = -e, .b = {s}, .target = field(r), .goal = Goal::kXAndEven};
   return true;
 }
 
 // BIP-341: P + t*G has the output key's x and parity.
-K1B_INLINE bool pose(const TweakRow& row, Problem& problem) {
+K1B_INLINE bool pose(const TweakRow& row, const uint8_t* /*chunk*/, Problem& problem) {
   const U256 key = row.internal_key.value();
   const U256 tweak = row.tweak.value();
   const U256 output = row.output_key.value();

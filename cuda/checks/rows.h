@@ -1,5 +1,6 @@
 // The rows as they cross to the device: the caller's bytes, unparsed. Each says what it is, so rows
-// of any checks and rules can lie side by side.
+// of any checks and rules can lie side by side. Bytes that do not fit a row lie in the chunk's
+// annex, after its last row, at an offset from its first.
 #pragma once
 
 #include "cuda/arithmetic/uint.h"
@@ -25,25 +26,23 @@ struct EcdsaRow {
   Bytes32 digest, r, s, x, y;
 };
 
+// With payload blocks, the digest is their Keccak-256, and not the one here. They are padded.
 struct RecoverRow {
   RowHeader header;
-  uint32_t recovery_id;
+  uint16_t recovery_id;
+  uint16_t payload_blocks;
+  uint32_t payload_offset;
   Bytes32 digest, r, s;
 };
 
 struct SchnorrRow {
   RowHeader header;
   uint32_t message_size;
-  uint32_t long_message_offset;  // From the start of this row.
+  uint32_t long_message_offset;
   Bytes32 r, s, key;
   uint8_t short_message[32];
 
-  // A long message lies after the last row of the chunk.
   K1B_INLINE bool has_long_message() const { return message_size > sizeof short_message; }
-  K1B_INLINE const uint8_t* message() const {
-    if (!has_long_message()) return short_message;
-    return reinterpret_cast<const uint8_t*>(this) + long_message_offset;
-  }
 };
 
 struct TweakRow {

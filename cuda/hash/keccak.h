@@ -1,4 +1,4 @@
-// The permutation of FIPS 202, and Keccak-256 of a public key, for Ethereum addresses.
+// The permutation of FIPS 202, and Keccak-256 for Ethereum's transactions and addresses.
 #pragma once
 
 #include "cuda/arithmetic/uint.h"
@@ -53,6 +53,21 @@ K1B_ALWAYS_INLINE void keccak_permute(Word (&a)[25]) {
     }
     a[0] ^= iota;
   }
+}
+
+// Keccak-256 of a message that is padded already, and aligned to 8 bytes.
+K1B_INLINE Bytes32 keccak256(const uint8_t* padded, uint32_t blocks) {
+  uint64_t state[25] = {};
+  K1B_NO_UNROLL
+  for (const auto* words = reinterpret_cast<const uint64_t*>(padded); blocks > 0; --blocks) {
+    K1B_UNROLL
+    for (uint32_t i = 0; i < kKeccakRate / 8; ++i) state[i] ^= *words++;
+    keccak_permute(state);
+  }
+  Bytes32 digest;
+  K1B_UNROLL
+  for (int i = 0; i < 8; ++i) digest.raw[i] = static_cast<uint32_t>(state[i / 2] >> (i % 2 * 32));
+  return digest;
 }
 
 // 20 bytes as they lie in memory.

@@ -18,7 +18,7 @@ K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   // What an earlier chunk left here could be any bytes, and name any address for a message.
   if (job.ticket != chunk.ticket) return;
   visit_row(row, [&](const auto& typed) {
-    job.state = pose(typed, job.problem) ? State::kPosed : State::kRejected;
+    job.state = pose(typed, chunk.rows, job.problem) ? State::kPosed : State::kRejected;
   });
 }
 

@@ -75,8 +75,8 @@ void k1b_batch::start() {
   context.pool().post(just_this);
 }
 
-void k1b_batch::on_settled(k1b::Wakeups& wakeups) noexcept {
-  if (error.failed() || done_ != nullptr) return wakeups.tasks.push(*this);
+void k1b_batch::on_settled(k1b::List<k1b::Task>& tasks) noexcept {
+  if (error.failed() || done_ != nullptr) return tasks.push(*this);
   run();
 }
 

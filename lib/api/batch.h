@@ -58,7 +58,7 @@ struct k1b_batch final : k1b::Request, k1b::Task {
   k1b::Outputs make_room_for_results();
   bool is_idle() const { return !in_flight_ && !in_callback_; }
   void start();
-  void on_settled(k1b::Wakeups& wakeups) noexcept override;
+  void on_settled(k1b::List<k1b::Task>& tasks) noexcept override;
   void run() noexcept override;
 
   k1b_context& context_;

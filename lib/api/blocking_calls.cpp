@@ -16,6 +16,14 @@ void run(k1b_context* context, size_t count, const Columns& columns, const k1b::
   k1b::deref(context).run({&rows, count, outputs});
 }
 
+// A transaction that parsed has no reason yet, even if its recovery failed.
+void complete_reasons(k1b::Error error, size_t count, const uint8_t* valid, k1b_reason* reasons) {
+  if (error.failed()) std::fill_n(reasons, count, 0);
+  for (size_t i = 0; i < count && !error.failed(); ++i) {
+    reasons[i] = (valid[i] | reasons[i]) == 0 ? k1b_reason{K1B_REASON_BAD_SIGNATURE} : reasons[i];
+  }
+}
+
 }  // namespace
 
 k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32, k1b_in signature64,
@@ -77,12 +85,7 @@ k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_
         {bytes, offsets, chain_id, Arguments::rejects(high_s)}, reason);
     check.ragged_input(bytes, offsets);
     const k1b::Error error = k1b::error_of([&] { judge.run({&rows, count, outputs}); });
-    // A transaction that parsed has no reason yet, even if its recovery failed.
-    const auto complete = [&](uint8_t verdict, k1b_reason found) -> k1b_reason {
-      const bool unexplained = verdict == 0 && found == K1B_REASON_NONE;
-      return error.failed() ? 0 : unexplained ? k1b_reason{K1B_REASON_BAD_SIGNATURE} : found;
-    };
-    if (reason != nullptr) std::transform(valid, valid + count, reason, reason, complete);
+    if (reason != nullptr) complete_reasons(error, count, valid, reason);
     error.throw_if_failed();
   });
 }

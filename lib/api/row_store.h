@@ -65,7 +65,8 @@ class RowStore final : public Rows {
   }
 
   RowShape shape() const override { return shape_.load(std::memory_order_relaxed); }
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+            Annex* annex) const override;
   Extra extra(size_t first, size_t last) const override;
   const uint8_t* long_message(size_t row) const override { return entry(row).long_message; }
 

@@ -19,6 +19,12 @@ class List {
     ++size_;
   }
 
+  void push_front(T& item) {
+    item.next = first_;
+    first_ = &item;
+    if (size_++ == 0) last_ = &item;
+  }
+
   // Needs an item. The list does not touch it again.
   T& pop() {
     T& item = *first_;
@@ -38,6 +44,17 @@ class List {
     List taken;
     while (!empty() && taken.size() < count) taken.push(pop());
     return taken;
+  }
+
+  // The first with the least key. Needs an item.
+  template <class Key>
+  T& least_by(Key key) const {
+    T* least = first_;
+    for (T* each = first_; each != last_;) {
+      each = each->next;
+      if (key(*each) < key(*least)) least = each;
+    }
+    return *least;
   }
 
   // Needs the item to be in the list. The others keep their order.

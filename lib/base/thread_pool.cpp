@@ -17,12 +17,13 @@ void ThreadPool::start(size_t threads) {
   if (threads != 0 || error.status != K1B_ERROR_THREADS) error.throw_if_failed();
 }
 
-ThreadPool::~ThreadPool() {
+void ThreadPool::stop() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
   wanted_.notify_all();
+  workers_.clear();
 }
 
 void ThreadPool::prepare_for_tasks() {
@@ -36,8 +37,9 @@ void ThreadPool::prepare_for_tasks() {
 
 void ThreadPool::post(const List<Task>& tasks) {
   if (tasks.empty()) return;
-  const std::unique_lock lock = lock_briefly(mutex_);
+  std::unique_lock lock = lock_briefly(mutex_);
   tasks_.append(tasks);
+  lock.unlock();
   wanted_.notify_one();
 }
 
@@ -49,23 +51,21 @@ void ThreadPool::run(Loop& loop) {
     loop.call(loop.work, loop.finished, loop.given);
     loop.finished = loop.given;
   }
-  if (loop.given < loop.count) {
-    std::unique_lock lock = lock_briefly(mutex_);
-    loops_.push(loop);
-    while (loop.given < loop.count) run_slice(loop, lock);
-    loop.done.wait(lock, [&] { return loop.finished == loop.count; });
-  }
-  --callers_;
+  if (loop.given == loop.count) return static_cast<void>(--callers_);
+  std::unique_lock lock = lock_briefly(mutex_);
+  loops_.push(loop);
+  while (loop.given < loop.count) run_slice(loop, lock);
+  --callers_;  // Its CPU is free for another loop while it waits.
+  if (!loops_.empty()) wanted_.notify_one();
+  loop.done.wait(lock, [&] { return loop.finished == loop.count; });
 }
 
 void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
   const size_t first = loop.given;
   const size_t last = first + std::min(loop.grain, loop.count - first);
   loop.given = last;
-  // To the back of the list, so that a long loop does not keep the workers from a short one.
-  loops_.remove(loop);
   const size_t left = loop.count - last;
-  if (left > 0) loops_.push(loop);
+  if (left == 0) loops_.remove(loop);
   const bool wants_help = left > 0 && has_idle_cpu();
   lock.unlock();
   // Waking a thread takes microseconds, so each one that starts wakes two more.
@@ -81,8 +81,9 @@ void ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
   // One at a time, so that a slow task holds up no other, unless there are so many that the lock
   // would take longer than they do.
   List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / (4 * size_), 32));
-  if (!tasks_.empty()) wanted_.notify_one();
+  const bool more = !tasks_.empty();
   lock.unlock();
+  if (more) wanted_.notify_one();
   while (!tasks.empty()) tasks.pop().run();
   lock_briefly(lock);
 }
@@ -96,7 +97,11 @@ void ThreadPool::serve() {
     if (!tasks_.empty()) run_tasks(lock);
     if (can_help()) {
       ++helpers_;
-      run_slice(loops_.front(), lock);
+      // Short loops pass long ones, and equal ones end one after another, so that the next can
+      // start before the workers run dry.
+      run_slice(
+          loops_.least_by([](const Loop& loop) { return (loop.count - loop.given) / loop.grain; }),
+          lock);
       --helpers_;
     }
   }

@@ -25,13 +25,16 @@ class Task {
 class ThreadPool {
  public:
   ThreadPool() = default;
-  ~ThreadPool();
+  ~ThreadPool() { stop(); }
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
   // Call it once. `threads` counts the caller. 0 means one for each CPU that the process may use,
   // or as many of those as can be started.
   void start(size_t threads);
+
+  // Returns when the workers have ended. Needs there to be no loops and no tasks.
+  void stop();
 
   size_t size() const { return size_; }
 
@@ -71,7 +74,7 @@ class ThreadPool {
   void serve();
 
   std::atomic<size_t> size_ = 1;
-  std::atomic<size_t> callers_ = 0;  // Inside for_slices.
+  std::atomic<size_t> callers_ = 0;  // Working inside for_slices.
   std::mutex mutex_;
   std::condition_variable wanted_;
   size_t helpers_ = 0;  // Workers inside a slice.

@@ -10,6 +10,12 @@ struct k1b_context {
   // Needs a complete, checked config.
   explicit k1b_context(const k1b_config& config);
 
+  // A worker may still be on its way out of the dispatcher, and the dispatcher's threads out of the
+  // pool. So the workers end first, and the pool itself last.
+  ~k1b_context() { pool_.stop(); }
+  k1b_context(const k1b_context&) = delete;
+  k1b_context& operator=(const k1b_context&) = delete;
+
   bool is_inherited() const { return birthplace_.is_inherited(); }
   k1b::ThreadPool& pool() { return pool_; }
 

@@ -41,7 +41,7 @@ void judge_rows(const Work& work, size_t first, size_t last) {
   alignas(16) uint8_t packed[kAtOnce][kMaxRowSize];
   for (; first < last; first += kAtOnce) {
     const size_t count = std::min(kAtOnce, last - first);
-    work.rows->pack(first, first + count, packed[0], kMaxRowSize);
+    work.rows->pack(first, first + count, packed[0], kMaxRowSize, nullptr);
     for (size_t i = 0; i < count; ++i) visit_row(packed[i], Judge{work, first + i});
   }
 }

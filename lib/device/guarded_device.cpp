@@ -20,7 +20,11 @@ void GuardedDevice::wait(Queue queue, std::chrono::microseconds spin) {
     // The clock is read before the poll, so a process that was suspended does not blame the device.
     for (Clock::duration waited{}; !call(&Device::is_idle, queue);) {
       require(waited < timeout_, K1B_ERROR_DEVICE_TIMEOUT);
-      if (waited >= spin) std::this_thread::sleep_for(std::chrono::microseconds(50));
+      if (waited < spin) {
+        std::this_thread::yield();  // A caller that was just woken may be waiting for this CPU.
+      } else {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+      }
       waited = Clock::now() - start;
     }
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "cuda/hash/keccak.h"
 
@@ -48,32 +49,31 @@ void absorb(Sponges& sponges, [[maybe_unused]] size_t width) {
   absorb_as<uint64_t>(sponges);
 }
 
-size_t size_of(const Payload& payload) {
-  return payload.head.bytes().size() + payload.body.size() + payload.tail.bytes().size();
-}
+// A block, and room for what is written past its end.
+using Scratch = std::array<uint8_t, kKeccakRate + 24>;
 
-// The padded payload's block at `offset`. It is put together in `scratch` only if it has to be.
-const uint8_t* block_at(const Payload& payload, size_t offset, uint8_t (&scratch)[kKeccakRate]) {
-  const size_t head = payload.head.bytes().size();
-  if (offset >= head && offset + kKeccakRate <= head + payload.body.size()) {
-    return &payload.body[offset - head];
-  }
-  // In pieces, since one memset of this size becomes a slow string instruction.
-  K1B_ALWAYS_UNROLL
-  for (size_t i = 0; i < kKeccakRate; i += 8) std::memset(scratch + i, 0, 8);
-  size_t filled = 0;
-  for (const Bytes part : {payload.head.bytes(), payload.body, payload.tail.bytes()}) {
-    const size_t skipped = std::min(offset, part.size());
-    const size_t count = std::min(part.size() - skipped, kKeccakRate - filled);
-    std::copy_n(part.data() + skipped, count, scratch + filled);
-    offset -= skipped;
-    filled += count;
-  }
+// Takes a block that is not all body off `rest`. Returns whether that was the last.
+bool assemble(Payload& rest, Scratch& block) {
+  static constexpr Scratch kZeros = {};
+  std::memcpy(block.data(), kZeros.data(), block.size());
+  rest.head.copy_to(block.data());
+  size_t filled = std::exchange(rest.head, {}).bytes().size();
+  const size_t count = std::min(rest.body.size(), kKeccakRate - filled);
+  std::copy_n(rest.body.data(), count, &block[filled]);
+  rest.body = rest.body.subspan(count);
+  filled += count;
+  if (filled == kKeccakRate) return false;
+
+  rest.tail.copy_to(&block[filled]);
+  filled += rest.tail.bytes().size();
   if (filled < kKeccakRate) {
-    scratch[filled] = kKeccakPadStart;
-    scratch[kKeccakRate - 1] |= kKeccakPadEnd;
+    block[filled] = kKeccakPadStart;
+    block[kKeccakRate - 1] |= kKeccakPadEnd;
+    return true;
   }
-  return scratch;
+  rest.tail = {};
+  for (size_t i = kKeccakRate; i < filled; ++i) rest.tail.put_byte(block[i]);
+  return false;
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ void Hasher::add(const Payload& payload, void* digest) {
   while (busy_ == width_) step();
   size_t lane = 0;
   while (lanes_[lane].digest != nullptr) ++lane;
-  lanes_[lane] = {payload, 0, digest};
+  lanes_[lane] = {payload, true, false, digest};
   ++busy_;
 }
 
@@ -98,14 +98,20 @@ void Hasher::finish() {
   while (busy_ > 0) step();
 }
 
-void Hasher::load_block(size_t lane) {
-  uint8_t scratch[kKeccakRate];
-  const uint8_t* block = block_at(lanes_[lane].payload, lanes_[lane].absorbed, scratch);
+void Hasher::load_block(size_t index) {
+  Lane& lane = lanes_[index];
+  Scratch scratch;
+  const uint8_t* block = lane.rest.body.data();
+  if (!lane.is_first && lane.rest.body.size() >= kKeccakRate) {
+    lane.rest.body = lane.rest.body.subspan(kKeccakRate);
+  } else {
+    lane.is_last = assemble(lane.rest, scratch);
+    block = scratch.data();
+  }
   K1B_ALWAYS_UNROLL
   for (size_t i = 0; i < kKeccakRate / 8; ++i)
-    std::memcpy(&sponges_.block[i][lane], block + 8 * i, 8);
-  sponges_.keep[lane] = lanes_[lane].absorbed == 0 ? 0 : UINT64_MAX;
-  lanes_[lane].absorbed += kKeccakRate;
+    std::memcpy(&sponges_.block[i][index], block + 8 * i, 8);
+  sponges_.keep[index] = std::exchange(lane.is_first, false) ? 0 : UINT64_MAX;
 }
 
 // Takes one block of each payload.
@@ -116,7 +122,7 @@ void Hasher::step() {
   absorb(sponges_, width_);
   for (size_t index = 0; index < width_; ++index) {
     Lane& lane = lanes_[index];
-    if (lane.digest == nullptr || lane.absorbed <= size_of(lane.payload)) continue;
+    if (lane.digest == nullptr || !lane.is_last) continue;
     for (size_t i = 0; i < 4; ++i) {
       std::memcpy(static_cast<uint8_t*>(lane.digest) + 8 * i, &sponges_.state[i][index], 8);
     }

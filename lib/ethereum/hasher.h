@@ -29,8 +29,9 @@ class Hasher {
 
  private:
   struct Lane {
-    Payload payload;
-    size_t absorbed = 0;     // Passes the payload's size with the block that has the padding.
+    Payload rest;  // What is still to be absorbed.
+    bool is_first = true;
+    bool is_last = false;    // Whether the block in hand has the padding.
     void* digest = nullptr;  // Null while the lane is free.
   };
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 namespace k1b::ethereum {
@@ -25,7 +26,7 @@ struct Item {
 };
 
 // Takes the first item off `rest`. Fails if it is cut short, or has a shorter encoding.
-inline bool take_item(Bytes& rest, Item& item) {
+[[gnu::always_inline]] inline bool take_item(Bytes& rest, Item& item) {
   if (rest.empty()) return false;
   const uint8_t first = rest[0];
   item.is_list = first >= kListBase;
@@ -54,6 +55,9 @@ class Snippet {
  public:
   Bytes bytes() const { return {bytes_, size_}; }
 
+  // Writes 16 bytes, which is quicker than fewer: its own, and then zeros.
+  void copy_to(uint8_t* destination) const { std::memcpy(destination, bytes_, sizeof bytes_); }
+
   void put_byte(size_t byte) { bytes_[size_++] = static_cast<uint8_t>(byte); }
 
   void put_integer(uint64_t value) {
@@ -76,7 +80,7 @@ class Snippet {
     for (size_t i = size_of(value); i-- > 0;) put_byte(value >> (8 * i));
   }
 
-  uint8_t bytes_[15] = {};
+  uint8_t bytes_[16] = {};
   uint8_t size_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "lib/ethereum/transaction.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace k1b::ethereum {
 namespace {
@@ -22,75 +23,77 @@ enum class Field : uint8_t {
   kAuthorizations,
 };
 using enum Field;
-using Fields = std::span<const Field>;
 
-// clang-format off
-// The signed fields. y parity (or v), r and s follow them.
-//                                chain id  nonce    fees a gas          gas      to          value     data    access     more
-constexpr Field kLegacy[] =     {           kUint64, kInteger,           kUint64, kRecipient, kInteger, kBytes};
-constexpr Field kAccessList[] = {kInteger,  kUint64, kInteger,           kUint64, kRecipient, kInteger, kBytes, kAccesses};
-constexpr Field kDynamicFee[] = {kInteger,  kUint64, kInteger, kInteger, kUint64, kRecipient, kInteger, kBytes, kAccesses};
-constexpr Field kBlob[] =       {kUint256,  kUint64, kUint256, kUint256, kUint64, kAddress,   kUint256, kBytes, kAccesses, kUint256, kHashes};
-constexpr Field kSetCode[] =    {kUint256,  kUint64, kUint256, kUint256, kUint64, kAddress,   kUint256, kBytes, kAccesses, kAuthorizations};
-// clang-format on
+// Takes one field off `rest`. Each place in a table below gets its own copy, whose branches the CPU
+// can then predict.
+template <Field F>
+[[gnu::always_inline]] inline bool take(Bytes& rest, Item& item);
 
-constexpr Field kAccessFields[] = {kAddress, kHashes};
-constexpr Field kAuthorizationFields[] = {kUint256, kAddress, kUint64, kUint8, kUint256, kUint256};
-
-struct Type {
-  Fields fields;
-  Field signature_part;
-};
-
-// By their first byte. A legacy transaction has none, and no type is 0.
-constexpr Type kTypes[] = {
-    {kLegacy, kInteger},      // With or without EIP-155
-    {kAccessList, kInteger},  // EIP-2930
-    {kDynamicFee, kInteger},  // EIP-1559
-    {kBlob, kUint256},        // EIP-4844
-    {kSetCode, kUint256},     // EIP-7702
-};
-
-bool take(Bytes& rest, Field field, Item& item);
-
-bool take_all(Bytes& rest, Fields fields) {
+template <Field... Fields>
+bool take_all(Bytes& from) {
+  Bytes rest = from;
   Item item{};
-  return std::all_of(fields.begin(), fields.end(),
-                     [&](Field field) { return take(rest, field, item); });
+  const bool taken = (take<Fields>(rest, item) && ...);
+  from = rest;
+  return taken;
 }
 
-bool is_record(Item item, Fields fields) {
-  return item.is_list && take_all(item.content, fields) && item.content.empty();
+template <Field... Fields>
+bool is_record(Item item) {
+  return item.is_list && take_all<Fields...>(item.content) && item.content.empty();
 }
 
-bool is_list_of(Item item, Field field) {
+template <Field F>
+bool is_list_of(Item item) {
   for (Item element{}; item.is_list && !item.content.empty();) {
-    if (!take(item.content, field, element)) return false;
+    if (!take<F>(item.content, element)) return false;
   }
   return item.is_list;
 }
 
-// Takes one field off `rest`. It recurses only as deep as the table above.
-bool take(Bytes& rest, Field field, Item& item) {
+// clang-format off
+template <Field F>
+inline bool take(Bytes& rest, Item& item) {
   if (!take_item(rest, item)) return false;
-  // clang-format off
-  switch (field) {
-    case kUint8:          return item.is_integer(1);
-    case kUint64:         return item.is_integer(8);
-    case kUint256:        return item.is_integer(32);
-    case kInteger:        return item.is_integer(SIZE_MAX);
-    case kBytes:          return !item.is_list;
-    case kAddress:        return item.is_string(20);
-    case kRecipient:      return item.is_string(20) || item.is_string(0);
-    case kHash:           return item.is_string(32);
-    case kHashes:         return is_list_of(item, kHash);
-    case kAccess:         return is_record(item, kAccessFields);
-    case kAccesses:       return is_list_of(item, kAccess);
-    case kAuthorization:  return is_record(item, kAuthorizationFields);
-    case kAuthorizations: return is_list_of(item, kAuthorization);
+  if constexpr (F == kUint8)          return item.is_integer(1);
+  if constexpr (F == kUint64)         return item.is_integer(8);
+  if constexpr (F == kUint256)        return item.is_integer(32);
+  if constexpr (F == kInteger)        return item.is_integer(SIZE_MAX);
+  if constexpr (F == kBytes)          return !item.is_list;
+  if constexpr (F == kAddress)        return item.is_string(20);
+  if constexpr (F == kRecipient)      return item.is_string(20) || item.is_string(0);
+  if constexpr (F == kHash)           return item.is_string(32);
+  if constexpr (F == kHashes)         return is_list_of<kHash>(item);
+  if constexpr (F == kAccess)         return is_record<kAddress, kHashes>(item);
+  if constexpr (F == kAccesses)       return is_list_of<kAccess>(item);
+  if constexpr (F == kAuthorization)  return is_record<kUint256, kAddress, kUint64, kUint8, kUint256, kUint256>(item);
+  if constexpr (F == kAuthorizations) return is_list_of<kAuthorization>(item);
+}
+
+struct Type {
+  bool (*take_signed_fields)(Bytes& rest);
+  size_t max_signature_part;  // In bytes, for each of v, r and s, which follow those fields.
+};
+
+// By their first byte: legacy, which has none, and EIP-2930, EIP-1559, EIP-4844 and EIP-7702.
+constexpr Type kTypes[] = {
+    //        chain id  nonce    fees a gas          gas      to          value     data    access     more
+    {take_all<          kUint64, kInteger,           kUint64, kRecipient, kInteger, kBytes>,                               SIZE_MAX},
+    {take_all<kInteger, kUint64, kInteger,           kUint64, kRecipient, kInteger, kBytes, kAccesses>,                    SIZE_MAX},
+    {take_all<kInteger, kUint64, kInteger, kInteger, kUint64, kRecipient, kInteger, kBytes, kAccesses>,                    SIZE_MAX},
+    {take_all<kUint256, kUint64, kUint256, kUint256, kUint64, kAddress,   kUint256, kBytes, kAccesses, kUint256, kHashes>, 32},
+    {take_all<kUint256, kUint64, kUint256, kUint256, kUint64, kAddress,   kUint256, kBytes, kAccesses, kAuthorizations>,   32},
+};
+// clang-format on
+
+// Needs at most 32 bytes.
+void put_integer(const Item& integer, uint8_t* destination) {
+  const Bytes digits = integer.content;
+  if (digits.size() == 32) {  // The usual size, copied without a call.
+    std::memcpy(destination, digits.data(), 32);
+  } else {
+    std::copy(digits.begin(), digits.end(), std::fill_n(destination, 32 - digits.size(), 0));
   }
-  // clang-format on
-  return false;
 }
 
 __extension__ using Wide = unsigned __int128;
@@ -138,22 +141,22 @@ k1b_reason parse_transaction(Bytes transaction, uint64_t chain_id, Signed& resul
   Item list{};
   if (!take_item(rest, list) || !list.is_list || !rest.empty()) return K1B_REASON_MALFORMED;
   rest = list.content;
-  if (!take_all(rest, type.fields)) return K1B_REASON_MALFORMED;
+  if (!type.take_signed_fields(rest)) return K1B_REASON_MALFORMED;
   const Bytes body = list.content.first(list.content.size() - rest.size());
   Item v{};
   Item r{};
   Item s{};
-  for (Item* part : {&v, &r, &s}) {
-    if (!take(rest, type.signature_part, *part)) return K1B_REASON_MALFORMED;
-  }
-  if (!rest.empty()) return K1B_REASON_MALFORMED;
+  const auto take_part = [&](Item& part) {
+    return take_item(rest, part) && part.is_integer(type.max_signature_part);
+  };
+  if (!take_part(v) || !take_part(r) || !take_part(s) || !rest.empty()) return K1B_REASON_MALFORMED;
 
   const k1b_reason reason = typed ? read_chain_and_parity(body, value_of(v), chain_id, result)
                                   : read_legacy_v(value_of(v), chain_id, result);
   if (reason != K1B_REASON_NONE) return reason;
   if (r.content.size() > 32 || s.content.size() > 32) return K1B_REASON_BAD_SIGNATURE;
-  std::copy_backward(r.content.begin(), r.content.end(), result.signature.begin() + 32);
-  std::copy_backward(s.content.begin(), s.content.end(), result.signature.end());
+  put_integer(r, &result.signature[0]);
+  put_integer(s, &result.signature[32]);
 
   Payload& payload = result.payload;
   payload.body = body;

@@ -13,11 +13,13 @@ struct Payload {
   Snippet head;
   Bytes body;
   Snippet tail;
+
+  size_t size() const { return head.bytes().size() + body.size() + tail.bytes().size(); }
 };
 
 struct Signed {
   Payload payload;
-  std::array<uint8_t, 64> signature{};
+  std::array<uint8_t, 64> signature;
   uint8_t recovery_id = 0;
 };
 

@@ -1,4 +1,4 @@
-// Raw transactions as rows of recovery. They are parsed and hashed as they are packed, so that work
+// Raw transactions as rows of recovery. They are parsed as they are packed, so that work
 // overlaps the kernels of earlier chunks, and needs no memory of its own.
 #pragma once
 
@@ -20,12 +20,13 @@ class TransactionRows final : public Rows {
   TransactionRows(const Transactions& input, uint8_t* reasons) : input_(input), reasons_(reasons) {}
 
   RowShape shape() const override { return kRecoverShape; }
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
-  Extra extra(size_t first, size_t last) const override {
-    return {.hashed = input_.offsets[last] - input_.offsets[first]};
-  }
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+            Annex* annex) const override;
+  Extra extra(size_t first, size_t last) const override;
 
  private:
+  size_t size_of(size_t row) const { return input_.offsets[row + 1] - input_.offsets[row]; }
+
   Transactions input_;
   uint8_t* reasons_;
 };

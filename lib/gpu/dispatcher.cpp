@@ -43,46 +43,89 @@ void Dispatcher::stop() {
   wanted_.notify_all();
 }
 
+bool Dispatcher::put_in_inbox(Request& request) {
+  request.shape = request.work.rows->shape();
+  request.given = request.settled = 0;
+  Request* newest = inbox_.load(std::memory_order_relaxed);
+  do {
+    request.next = newest;
+  } while (!inbox_.compare_exchange_weak(newest, &request));
+  return newest == nullptr;
+}
+
 void Dispatcher::submit(Request& request) {
-  const std::unique_lock lock = lock_briefly(mutex_);
-  // If rows wait already, a thread has been woken for them or will find them when a slot is free.
-  const bool first = waiting_.empty();
-  enqueue(request);
-  // With the lock, because once it is released the request can end and the context be closed.
-  if (first && can_fill()) wanted_.notify_one();
+  // For a request that is there already, a thread has been woken or will come when a slot is free.
+  if (!put_in_inbox(request) || !is_open_) return;
+  Lock lock = lock_briefly(mutex_);
+  pass_on(lock);
 }
 
 void Dispatcher::help(Request* request) {
-  std::unique_lock lock = lock_briefly(mutex_);
-  if (request != nullptr) enqueue(*request);
-  if (!can_fill()) return;
-  const Filled filled = fill();
-  pass_on(lock);
-  launch(filled);
-  land(filled.slot);
+  if (request != nullptr) put_in_inbox(*request);
+  if (!is_open_) return;
+  Lock lock = lock_briefly(mutex_);
+  if (can_launch()) land(launch(lock));
 }
 
-void Dispatcher::enqueue(Request& request) {
-  request.shape = request.work.rows->shape();
-  request.given = request.settled = 0;
-  demand_ += request.work.count;
-  waiting_.push(request);
+void Dispatcher::empty_inbox() {
+  List<Request> arrived;
+  for (Request* request = inbox_.exchange(nullptr); request != nullptr;) {
+    waiting_rows_ += request->work.count;
+    demand_ += request->work.count;
+    arrived.push_front(*std::exchange(request, request->next));
+  }
+  waiting_.append(arrived);
 }
 
-Dispatcher::Filled Dispatcher::fill() {
+// When a chunk lands, its callers come back one by one. If the first few took every free slot, the
+// rest would wait a whole trip. So chunks that are not full leave some way apart.
+void Dispatcher::wait_for_turn(Lock& lock) {
+  if (lane_ != Lane::kSmall || free_.size() == slots_.size() || waiting_rows_ >= slot_size_.rows)
+    return;
+  const Clock::time_point turn = last_launch_ + usual_trip_ / (2 * slots_.size());
+  lock.unlock();
+  while (Clock::now() < turn) std::this_thread::yield();
+  lock_briefly(lock);
+  empty_inbox();
+}
+
+void Dispatcher::pass_on(Lock& lock) {
+  is_open_ = !free_.empty() && !is_filling_;
+  const bool wanted = has_work();
+  lock.unlock();
+  if (wanted) wanted_.notify_one();
+}
+
+Slot& Dispatcher::launch(Lock& lock) {
+  is_filling_ = true;
+  is_open_ = false;
+  empty_inbox();
+  wait_for_turn(lock);
   // A demand of middling size is cut finer, so that the GPU starts on it sooner.
+  const size_t demand = demand_;
   const size_t share = std::max(workshop_.layout.small.rows,
-                                demand_ / slots_.size() / kMaxBlock * kMaxBlock + kMaxBlock);
+                                demand / slots_.size() / kMaxBlock * kMaxBlock + kMaxBlock);
   Slot& slot = free_.pop();
   slot.manifest.fill(waiting_, {std::min(share, slot_size_.rows), slot_size_.input_bytes()});
-  return {slot, demand_};
+  waiting_rows_ -= slot.manifest.count;
+  slot.filled_at = last_launch_ = Clock::now();
+  is_filling_ = false;
+  pass_on(lock);
+
+  const bool for_latency = lane_ == Lane::kSmall && demand <= kCrowdedSlots * slot_size_.rows;
+  slot.launch(for_latency ? Kernels::kLatency : Kernels::kThroughput, demand);
+  return slot;
 }
 
 // Frees the slot, and returns the requests that are now settled.
 List<Request> Dispatcher::settle(Slot& slot, Error error) {
   List<Request> settled;
+  size_t settled_rows = 0;
+  Lock lock(mutex_, std::defer_lock);
   for (const Range& range : slot.manifest.ranges) {
     Request& request = *range.request;
+    const bool is_in_other_chunks = range.count < request.work.count;
+    if (is_in_other_chunks && !lock) lock_briefly(lock);
     // A shortage in one chunk must not hide that another lost the device.
     if (error.failed() && (!request.error.failed() || workshop_.device.loss().failed())) {
       request.error = error;
@@ -90,49 +133,37 @@ List<Request> Dispatcher::settle(Slot& slot, Error error) {
     request.detours += range.detours;
     request.settled += range.count;
     if (request.settled < request.work.count) continue;
-    demand_ -= request.work.count;
+    settled_rows += request.work.count;
     settled.push(request);
   }
+  if (!lock) lock_briefly(lock);
+  demand_ -= settled_rows;
+  const Clock::duration trip =
+      std::min<Clock::duration>(Clock::now() - slot.filled_at, kSmallChunkSpin);
+  usual_trip_ += (trip - usual_trip_) / 8;
   free_.push(slot);
+  pass_on(lock);
   return settled;
-}
-
-void Dispatcher::pass_on(std::unique_lock<std::mutex>& lock) {
-  const bool wanted = has_work();
-  lock.unlock();
-  if (wanted) wanted_.notify_one();
-}
-
-void Dispatcher::launch(const Filled& filled) const {
-  const bool for_latency =
-      lane_ == Lane::kSmall && filled.demand <= kCrowdedSlots * slot_size_.rows;
-  filled.slot.launch(for_latency ? Kernels::kLatency : Kernels::kThroughput, filled.demand);
 }
 
 void Dispatcher::land(Slot& slot) {
   const Error error =
       slot.land(lane_ == Lane::kSmall ? kSmallChunkSpin : std::chrono::microseconds{});
-  std::unique_lock lock = lock_briefly(mutex_);
-  List<Request> settled = settle(slot, error);
-  pass_on(lock);
-
-  Wakeups wakeups;
-  while (!settled.empty()) settled.pop().on_settled(wakeups);
-  workshop_.pool.post(wakeups.tasks);
-  Sleeper::wake_all(wakeups.sleepers);
+  List<Task> tasks;
+  for (List<Request> settled = settle(slot, error); !settled.empty();)
+    settled.pop().on_settled(tasks);
+  workshop_.pool.post(tasks);
 }
 
 void Dispatcher::serve() {
-  for (std::unique_lock lock(mutex_);;) {
+  for (Lock lock(mutex_);;) {
     wanted_.wait(lock, [this] { return stopping_ || has_work(); });
     if (stopping_) return;
     // Launching comes first: that is what keeps the device busy.
-    if (can_fill()) {
-      const Filled filled = fill();
-      pass_on(lock);
-      launch(filled);
+    if (can_launch()) {
+      Slot& slot = launch(lock);
       lock_briefly(lock);
-      flying_.push(filled.slot);
+      flying_.push(slot);
     } else {
       Slot& slot = flying_.pop();
       pass_on(lock);

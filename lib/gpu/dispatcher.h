@@ -25,23 +25,23 @@ class Dispatcher {
   void help(Request* request);
 
  private:
-  // A slot that has been filled, and the rows that waited or were in flight at that moment.
-  struct Filled {
-    Slot& slot;
-    size_t demand;
-  };
+  using Clock = std::chrono::steady_clock;
+  using Lock = std::unique_lock<std::mutex>;
+
+  // Returns whether the inbox was empty.
+  bool put_in_inbox(Request& request);
 
   // These need the lock.
-  void enqueue(Request& request);
-  bool can_fill() const { return !waiting_.empty() && !free_.empty(); }
-  bool has_work() const { return can_fill() || !flying_.empty(); }
-  Filled fill();
+  bool can_launch() const { return is_open_ && (!waiting_.empty() || inbox_ != nullptr); }
+  bool has_work() const { return can_launch() || !flying_.empty(); }
+  void empty_inbox();
+  void wait_for_turn(Lock& lock);
+
+  // These two release it. `pass_on` wakes a thread if there is work for one.
+  void pass_on(Lock& lock);
+  Slot& launch(Lock& lock);
+
   List<Request> settle(Slot& slot, Error error);
-
-  // Releases the lock, and wakes a thread if there is work for one.
-  void pass_on(std::unique_lock<std::mutex>& lock);
-
-  void launch(const Filled& filled) const;
   void land(Slot& slot);
   void serve();
   void stop();
@@ -51,12 +51,21 @@ class Dispatcher {
   const SlotSize slot_size_;
   std::deque<Slot> slots_;
 
-  std::mutex mutex_;
+  // Hundreds of threads submit, so that takes no lock. A submitter writes the inbox and then reads
+  // `is_open_`, and whoever opens it does the reverse, so one of them sees the other.
+  alignas(64) std::atomic<Request*> inbox_ = nullptr;  // The newest first.
+  alignas(64) std::atomic<bool> is_open_ = true;       // A slot is free, and nobody is filling one.
+
+  alignas(64) std::mutex mutex_;
   std::condition_variable wanted_;
   List<Request> waiting_;  // Those with rows that are in no chunk yet.
-  size_t demand_ = 0;      // All rows of the requests that are not settled.
+  size_t waiting_rows_ = 0;
+  size_t demand_ = 0;  // All rows of the requests that have left the inbox and are not settled.
   List<Slot> free_;
   List<Slot> flying_;  // Launched, with no thread waiting for them yet.
+  bool is_filling_ = false;
+  Clock::time_point last_launch_;
+  Clock::duration usual_trip_{};
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };

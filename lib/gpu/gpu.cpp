@@ -6,17 +6,16 @@
 namespace k1b {
 namespace {
 
-// One thread stages 20M to 40M rows a second.
-constexpr size_t kSmallLaneThreads = 4;
-constexpr size_t kLargeLaneThreads = 4;
+// For each lane. More gain nothing, since the pool helps them to stage.
+constexpr size_t kLaneThreads = 4;
 
 }  // namespace
 
 struct Gpu::Parts {
   Parts(const k1b_config& config, ThreadPool& pool, size_t threads)
       : workshop(config, pool),
-        small(workshop, Lane::kSmall, std::min(threads, kSmallLaneThreads)),
-        large(workshop, Lane::kLarge, std::min(threads, kLargeLaneThreads)) {}
+        small(workshop, Lane::kSmall, std::min(threads, kLaneThreads)),
+        large(workshop, Lane::kLarge, std::min(threads, kLaneThreads)) {}
 
   Dispatcher& dispatcher(Lane lane) { return lane == Lane::kSmall ? small : large; }
 
@@ -33,8 +32,8 @@ Gpu::~Gpu() = default;
 Lane Gpu::lane_for(const Work& work) const {
   if (work.count > small_rows()) return Lane::kLarge;
   const Extra extra = work.rows->extra(0, work.count);
-  return extra.copied + extra.hashed <= kExtraBytesPerRow * small_rows() ? Lane::kSmall
-                                                                         : Lane::kLarge;
+  return extra.annexed + extra.worked <= kExtraBytesPerRow * small_rows() ? Lane::kSmall
+                                                                          : Lane::kLarge;
 }
 
 void Gpu::submit(Request& request, Lane lane) { parts_->dispatcher(lane).submit(request); }

@@ -5,12 +5,15 @@
 namespace k1b {
 namespace {
 
+// What the row and the payload of a transaction take, a little above the average of Ethereum's.
+constexpr size_t kBytesPerTransaction = 448;
+
 size_t aligned(size_t bytes) { return (bytes + 255) / 256 * 256; }
 
 }  // namespace
 
 size_t SlotSize::input_bytes() const {
-  return aligned(std::max<size_t>(rows * kMaxRowSize, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
+  return aligned(std::max<size_t>(rows * bytes_per_row, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
 }
 
 size_t SlotSize::result_bytes() const {
@@ -21,8 +24,8 @@ Layout::Layout(size_t budget, uint32_t multiprocessors)
     // Spread over two busy threads, 64 rows give each of a multiprocessor's schedulers one warp.
     // The large slots together hold three times what the GPU works on at once.
     : table_bits(GeneratorTable::kMaxBits),
-      small{size_t{64} * multiprocessors},
-      large{size_t{192} * multiprocessors} {
+      small{size_t{64} * multiprocessors, kMaxRowSize},
+      large{size_t{192} * multiprocessors, kBytesPerTransaction} {
   while (table_bytes() > budget / 5 * 2) table_bits -= 2;
   // Shrink the slots to fit, keeping whole warps.
   const auto shrink = [](SlotSize& slot) {
@@ -30,7 +33,7 @@ Layout::Layout(size_t budget, uint32_t multiprocessors)
   };
   while (device_bytes() > budget) {
     shrink(large);
-    if (small.rows > large.rows) small = large;
+    if (small.rows > large.rows) small.rows = large.rows;
   }
 }
 

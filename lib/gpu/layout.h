@@ -10,17 +10,18 @@ namespace k1b {
 // The buffers for one chunk in flight. Each size is a multiple of 256 bytes.
 struct SlotSize {
   size_t rows;
+  size_t bytes_per_row;  // For the rows and the annex together.
 
   size_t input_bytes() const;
   size_t result_bytes() const;
   size_t job_bytes() const { return rows * sizeof(Job); }
   size_t pinned_bytes() const { return input_bytes() + result_bytes(); }
-  size_t device_bytes() const { return pinned_bytes() + job_bytes(); }
+  size_t device_bytes() const { return input_bytes() + job_bytes(); }
 };
 
 // Small calls have slots of their own, so that they never queue behind a large call.
 struct Layout {
-  static constexpr size_t kSmallSlots = 4;
+  static constexpr size_t kSmallSlots = 6;
   static constexpr size_t kLargeSlots = 8;
 
   // Needs a budget of at least K1B_MIN_DEVICE_MEMORY.

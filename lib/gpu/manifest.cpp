@@ -19,15 +19,16 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
   const Work& work = request.work;
   size_t rows = std::min(work.count - request.given, capacity.rows - count);
   Extra more;
-  for (;; rows /= 2) {
+  for (;; rows = rows * 3 / 4) {
     if (rows == 0) return false;
     more = work.rows->extra(request.given, request.given + rows);
     const Extra total = extra + more;
-    const bool fits = (count + rows) * kMaxRowSize + total.copied <= capacity.bytes &&
-                      total.hashed <= kExtraBytesPerRow * capacity.rows;
+    const bool fits = (count + rows) * std::max(shape.size, request.shape.size) + total.annexed <=
+                          capacity.bytes &&
+                      total.worked <= kExtraBytesPerRow * capacity.rows;
     if (fits || count + rows == 1) break;
   }
-  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.hashed > 0});
+  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.worked > 0});
   request.given += rows;
   count += static_cast<uint32_t>(rows);
   shape |= request.shape;

@@ -13,7 +13,7 @@ struct Range {
   size_t first;
   uint32_t count;
   uint32_t place;
-  bool is_hashed;
+  bool is_worked;
   DetourCounts detours = {};
 };
 
@@ -23,7 +23,7 @@ constexpr size_t kExtraBytesPerRow = 1024;
 // What one chunk may hold.
 struct Capacity {
   size_t rows;
-  size_t bytes;  // Of rows and long messages. Enough for one row with the longest message.
+  size_t bytes;  // Of the rows and the annex. Enough for one row with the longest message.
 };
 
 class Manifest {
@@ -34,7 +34,7 @@ class Manifest {
   // that has rows left goes to the back. Needs a request, and allocates nothing.
   void fill(List<Request>& waiting, const Capacity& capacity);
 
-  size_t input_bytes() const { return size_t{count} * shape.size + extra.copied; }
+  size_t input_bytes() const { return size_t{count} * shape.size + extra.annexed; }
 
   std::vector<Range> ranges;
   uint32_t count = 0;

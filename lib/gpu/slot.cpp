@@ -5,6 +5,11 @@
 namespace k1b {
 namespace {
 
+// How many threads may stage a chunk. Among many chunks, the others keep more threads busy.
+constexpr size_t kThreadsForAChunk = 8;
+constexpr size_t kThreadsForOneOfMany = 4;
+constexpr size_t kManyChunks = 4;
+
 // Leaves a quarter of the free memory to others, however high the cap.
 size_t budget(const k1b_config& config, const Device::Properties& device) {
   const size_t bytes = std::min<size_t>(config.max_device_memory, device.free_memory / 4 * 3);
@@ -39,7 +44,6 @@ Slot::Slot(Workshop& workshop, const SlotSize& size, bool urgent)
       pinned_rows_(workshop.carve_pinned(size.input_bytes())),
       pinned_results_(workshop.carve_pinned(size.result_bytes())),
       device_rows_(workshop.carve_device(size.input_bytes())),
-      device_results_(workshop.carve_device(size.result_bytes())),
       jobs_(reinterpret_cast<Job*>(workshop.carve_device(size.job_bytes()))) {}
 
 void Slot::launch(Kernels kernels, size_t demand) noexcept {
@@ -51,7 +55,8 @@ void Slot::launch(Kernels kernels, size_t demand) noexcept {
     const Ticket ticket = workshop_.next_ticket();
     final_ticket_ = plan.final_ticket(ticket);
 
-    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool);
+    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool,
+               demand > kManyChunks * manifest.count ? kThreadsForOneOfMany : kThreadsForAChunk);
     device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());
     workshop_.enqueue(queue_, plan,
                       {.ticket = ticket,
@@ -60,10 +65,10 @@ void Slot::launch(Kernels kernels, size_t demand) noexcept {
                        .group = plan.group(),
                        .result_format = manifest.result_format,
                        .rows = device_rows_,
-                       .results = device_results_,
+                       .results = device_rows_,
                        .jobs = jobs_,
                        .generator = workshop_.generator});
-    device.call(&Device::copy, queue_, pinned_results_, device_results_,
+    device.call(&Device::copy, queue_, pinned_results_, device_rows_,
                 size_t{manifest.count} * manifest.result_format.size());
   });
 }

@@ -50,6 +50,7 @@ class Slot {
   Error land(std::chrono::microseconds spin) noexcept;
 
   Manifest manifest;
+  std::chrono::steady_clock::time_point filled_at;
   Slot* next = nullptr;
 
  private:
@@ -57,8 +58,7 @@ class Slot {
   Queue queue_;
   uint8_t* pinned_rows_;
   uint8_t* pinned_results_;
-  uint8_t* device_rows_;
-  uint8_t* device_results_;
+  uint8_t* device_rows_;  // The last step writes the results over them.
   Job* jobs_;
   Ticket final_ticket_ = 0;
   Error launch_error_;

@@ -7,9 +7,9 @@
 namespace k1b {
 namespace {
 
-// Waking a helper is worth it for this much copying. Hashing a byte takes as long as copying four.
-constexpr size_t kBytesPerHelper = 350'000;
-constexpr size_t kMaxStagingThreads = 6;
+// Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
+// four.
+constexpr size_t kBytesPerHelper = 170'000;
 
 // Only the GPU reads pinned memory, so these stores bypass the cache: an ordinary one would first
 // fetch the line that it overwrites. All three arguments are multiples of 16.
@@ -37,7 +37,7 @@ class Stager {
         ticket_(ticket),
         stride_(manifest.shape.size),
         pinned_(pinned),
-        end_(manifest.count * stride_) {}
+        annex_(pinned, manifest.count * stride_) {}
 
   // The chunk's rows [place, last). Threads may stage different rows at once.
   void stage(size_t place, size_t last) {
@@ -48,7 +48,7 @@ class Stager {
     while (place < last) {
       if (place == range->place + range->count) ++range;
       size_t count = std::min<size_t>(last, range->place + range->count) - place;
-      if (range->is_hashed) {  // All at once, so that the hashing keeps its lanes full.
+      if (range->is_worked) {  // All at once, so that the hashing keeps its lanes full.
         pack(*range, place, count, pinned_ + place * stride_);
       } else {
         count = std::min(count, sizeof buffer / kMaxRowSize);
@@ -64,16 +64,9 @@ class Stager {
   void pack(const Range& range, size_t place, size_t count, uint8_t* destination) {
     const Rows& rows = *range.request->work.rows;
     const size_t first = range.first + place - range.place;
-    rows.pack(first, first + count, destination, stride_);
+    rows.pack(first, first + count, destination, stride_, &annex_);
     for (size_t i = 0; i < count; ++i, destination += stride_) {
-      auto& header = *reinterpret_cast<RowHeader*>(destination);
-      header.ticket = ticket_;
-      if (header.check != Check::kSchnorr) continue;
-      auto& row = *reinterpret_cast<SchnorrRow*>(destination);
-      if (!row.has_long_message()) continue;
-      const size_t offset = end_.fetch_add(row.message_size);
-      std::memcpy(pinned_ + offset, rows.long_message(first + i), row.message_size);
-      row.long_message_offset = static_cast<uint32_t>(offset - (place + i) * stride_);
+      reinterpret_cast<RowHeader*>(destination)->ticket = ticket_;
     }
   }
 
@@ -81,15 +74,16 @@ class Stager {
   const Ticket ticket_;
   const size_t stride_;
   uint8_t* const pinned_;
-  std::atomic<size_t> end_;  // Of the rows and the long messages so far.
+  Annex annex_;
 };
 
 }  // namespace
 
-void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
+void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool,
+                size_t max_threads) {
   Stager stager(manifest, ticket, pinned);
-  const size_t effort = manifest.input_bytes() + 4 * manifest.extra.hashed;
-  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, kMaxStagingThreads);
+  const size_t effort = manifest.input_bytes() + 4 * manifest.extra.worked;
+  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, max_threads);
   pool.for_slices(manifest.count, (manifest.count - 1) / slices + 1,
                   [&](size_t first, size_t last) { stager.stage(first, last); });
 }

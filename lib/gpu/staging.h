@@ -6,7 +6,8 @@
 namespace k1b {
 
 // Writes manifest.input_bytes() at `pinned`. The pool helps if there is enough to do.
-void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool);
+void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool,
+                size_t max_threads);
 
 // Gives each request its results, and counts their detours. Throws at the first that is not a
 // verdict with this ticket.

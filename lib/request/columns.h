@@ -72,13 +72,19 @@ class ColumnRows final : public Rows {
 
   RowShape shape() const override { return columns_.shape(); }
 
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override {
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+            Annex* annex) const override {
     const Columns columns = columns_;  // A copy that the writes below cannot alias.
-    for (size_t i = first; i < last; ++i, destination += stride) columns.pack(i, destination);
+    const bool annexes = annex != nullptr && extra(first, last).annexed > 0;
+    for (size_t i = first; i < last; ++i, destination += stride) {
+      columns.pack(i, destination);
+      if (annexes) annex_message(destination, long_message(i), *annex);
+    }
   }
 
   Extra extra([[maybe_unused]] size_t first, [[maybe_unused]] size_t last) const override {
-    if constexpr (kHasMessages) return {(last - first) * long_message_size(columns_.message_size)};
+    if constexpr (kHasMessages)
+      return {(last - first) * Annex::room_for(long_message_size(columns_.message_size))};
     return {};
   }
 

@@ -44,6 +44,7 @@ inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint
   auto& row = *reinterpret_cast<RecoverRow*>(destination);
   row.header = {0, Check::kRecover, reject_high_s};
   row.recovery_id = recovery_id;
+  row.payload_blocks = 0;
   load(row.digest, digest);
   load_signature(row, signature);
 }
@@ -66,6 +67,13 @@ inline void pack_schnorr(uint8_t* destination, const uint8_t* message, size_t me
   } else if (!row.has_long_message()) {
     std::copy_n(message, message_size, row.short_message);
   }
+}
+
+// Completes a packed row that has a long message.
+inline void annex_message(uint8_t* packed, const uint8_t* message, Annex& annex) {
+  auto& row = *reinterpret_cast<SchnorrRow*>(packed);
+  row.long_message_offset = annex.take(row.message_size);
+  std::memcpy(annex.at(row.long_message_offset), message, row.message_size);
 }
 
 inline void pack_tweak(uint8_t* destination, const uint8_t* internal_key, const uint8_t* tweak,

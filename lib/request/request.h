@@ -26,19 +26,14 @@ struct DetourCounts {
   }
 };
 
-// What the end of a chunk sets off. It is gathered so that hundreds of requests share the cost.
-struct Wakeups {
-  List<Sleeper> sleepers;
-  List<Task> tasks;
-};
-
 // Work that no thread needs to stay with. From its submission until `on_settled`, it belongs to
 // the dispatcher.
 class Request {
  public:
   // No thread touches its rows or outputs any more. This runs on whichever thread collected the
-  // last of them, so it must be quick, and run none of the program's code.
-  virtual void on_settled(Wakeups& wakeups) noexcept = 0;
+  // last of them, so it must be quick, and run none of the program's code. It may leave a task for
+  // the pool.
+  virtual void on_settled(List<Task>& tasks) noexcept = 0;
 
   Work work;
   bool on_gpu = false;  // The context's choice.
@@ -61,7 +56,7 @@ class AwaitedRequest final : public Request {
   explicit AwaitedRequest(const Work& its_work) { work = its_work; }
 
   void wait() { caller_.sleep(); }
-  void on_settled(Wakeups& wakeups) noexcept override { wakeups.sleepers.push(caller_); }
+  void on_settled(List<Task>& /*tasks*/) noexcept override { caller_.wake(); }
 
  private:
   Sleeper caller_;

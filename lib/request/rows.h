@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 
 #include "cuda/checks/rows.h"
 
@@ -17,12 +18,30 @@ struct alignas(8) RowShape {
   }
 };
 
-// The bytes that some rows have besides those of cuda/checks/rows.h.
+// What some rows need besides their own place.
 struct Extra {
-  size_t copied = 0;  // Long messages, which go to the device too.
-  size_t hashed = 0;  // Those that packing has to hash.
+  size_t annexed = 0;  // Bytes in the annex: a multiple of 8.
+  size_t worked = 0;   // Bytes that packing has to parse or hash.
 
-  Extra operator+(const Extra& more) const { return {copied + more.copied, hashed + more.hashed}; }
+  Extra operator+(const Extra& more) const {
+    return {annexed + more.annexed, worked + more.worked};
+  }
+};
+
+// The annex of a chunk that is being staged. Any number of threads may take room in it.
+class Annex {
+ public:
+  Annex(uint8_t* chunk, size_t start) : chunk_(chunk), end_(start) {}
+
+  static constexpr size_t room_for(size_t size) { return (size + 7) / 8 * 8; }
+
+  // Returns the offset.
+  uint32_t take(size_t size) { return static_cast<uint32_t>(end_.fetch_add(room_for(size))); }
+  uint8_t* at(uint32_t offset) const { return chunk_ + offset; }
+
+ private:
+  uint8_t* const chunk_;
+  std::atomic<size_t> end_;
 };
 
 // Any number of threads may use it at once. None of these fails.
@@ -30,8 +49,10 @@ class Rows {
  public:
   virtual RowShape shape() const = 0;
 
-  // Writes rows [first, last), `stride` bytes apart, without their tickets and long messages.
-  virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const = 0;
+  // Writes rows [first, last), `stride` bytes apart, without their tickets. It takes at most their
+  // `extra` from the annex. Without an annex it does all the hashing, and leaves long messages out.
+  virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+                    Annex* annex) const = 0;
 
   virtual Extra extra(size_t /*first*/, size_t /*last*/) const { return {}; }
 

@@ -68,6 +68,19 @@ TEST_P(Senders, TheRulesOfVAndS) {
   }
 }
 
+// Such a payload is longer than the size of its transaction suggests.
+TEST_P(Senders, ShortSignaturesAtEveryLength) {
+  Transactions all;
+  for (size_t size = 0; size < 300; size += 3) {
+    Transaction tx = Transaction::random(random_, 0, 1, size);
+    tx.fields.insert(tx.fields.end(), {Rlp::integer(37), Rlp::integer(1), Rlp::integer(1)});
+    all.add(tx.encode());
+  }
+  const std::vector<Sender> found = context().senders(all);
+  EXPECT_EQ(found.back().reason, K1B_REASON_NONE);
+  EXPECT_TRUE(found == Context(client::config_for(K1B_BACKEND_CPU)).senders(all));
+}
+
 // go-ethereum's decoder takes integers of any size in the older types.
 TEST_P(Senders, NothingElseIsJudged) {
   Transaction tx = Transaction::random(random_, 2, 1, 3);

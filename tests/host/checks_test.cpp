@@ -61,7 +61,7 @@ void expect_range(Row row, Bytes32 Row::*part, const Int& low, const Int& limit)
   for (const Int& value : {Int(0), Int(1), limit - 1, limit, limit + 1, (Int(1) << 256) - 1}) {
     row.*part = bytes(value);
     Problem problem = {};
-    EXPECT_EQ(pose(row, problem), value >= low && value < limit) << value.hex();
+    EXPECT_EQ(pose(row, nullptr, problem), value >= low && value < limit) << value.hex();
   }
 }
 
@@ -74,9 +74,9 @@ TEST(Ranges, EachFieldOfEachCheck) {
   low_s_only.header.reject_high_s = true;
   expect_range(low_s_only, &EcdsaRow::s, 1, n() / 2 + 1);
   expect_range(ecdsa, &EcdsaRow::x, 0, p());
-  expect_range(RecoverRow{{}, 1, one, one, one}, &RecoverRow::r, 1, n());
-  expect_range(RecoverRow{{}, 2, one, one, one}, &RecoverRow::r, 1, p() - n());
-  expect_range(RecoverRow{{}, 3, one, one, one}, &RecoverRow::s, 1, n());
+  expect_range(RecoverRow{{}, 1, 0, 0, one, one, one}, &RecoverRow::r, 1, n());
+  expect_range(RecoverRow{{}, 2, 0, 0, one, one, one}, &RecoverRow::r, 1, p() - n());
+  expect_range(RecoverRow{{}, 3, 0, 0, one, one, one}, &RecoverRow::s, 1, n());
   const SchnorrRow schnorr = {{}, 0, 0, one, one, one, {}};
   expect_range(schnorr, &SchnorrRow::key, 0, p());
   expect_range(schnorr, &SchnorrRow::r, 0, p());
@@ -93,7 +93,7 @@ TEST(Ranges, KeyLength) {
   for (const uint32_t size : {65U, 64U, 66U, 0U}) {
     row.key_size = size;
     Problem problem = {};
-    EXPECT_EQ(pose(row, problem), size == 65);
+    EXPECT_EQ(pose(row, nullptr, problem), size == 65);
   }
 }
 
