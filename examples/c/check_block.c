@@ -1,11 +1,9 @@
-/* Checks a block's signatures as a node would. The scripts first run on guesses, a batch replaces
- * the guesses with answers, and that repeats until a run meets no new check. docs/integration.md
- * explains the rules that keep this safe. */
+/* Checks a block's scripts as a node would, in one pass. They run on the guess that every signature
+ * is good, while their checks go into a batch. Only an input whose guess did not hold runs again.
+ * docs/integration.md has the rules that keep this safe. */
 #include <k1batch.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { kMaxChecks = 16, kGpuRounds = 3 };
 
 /* An m-of-n input, in hex. Its lists end with NULL. */
 typedef struct {
@@ -30,14 +28,12 @@ static const Input kBlock[] = {
       "038bf2a96ebca4656a0e4f260d9930de4508447c981685b553bec8e62b45c53c7f"}},
 };
 
+enum { kInputs = sizeof kBlock / sizeof *kBlock };
+
 typedef struct {
   uint8_t digest[32], signature[64], key[65];
   uint32_t key_size;
 } Check;
-
-static Check checks[kMaxChecks];
-static uint8_t valid[kMaxChecks];
-static size_t recorded, answered;
 
 static size_t unhex(const char* hex, uint8_t* bytes) {
   const size_t size = strlen(hex) / 2;
@@ -46,74 +42,125 @@ static size_t unhex(const char* hex, uint8_t* bytes) {
   return size;
 }
 
-/* The answer if it is known. If not, records the check and guesses "valid". */
-static int check_signature(const char* digest, const char* signature, const char* key) {
-  Check* check = &checks[recorded];
+static size_t length(const char* const* list) {
+  size_t count = 0;
+  while (list[count]) ++count;
+  return count;
+}
+
+static Check check_of(const Input* input, size_t signature, size_t key) {
+  Check check;
   uint8_t der[72];
-  memset(check, 0, sizeof *check);
-  unhex(digest, check->digest);
-  k1b_signature_from_der_lax(der, unhex(signature, der), check->signature);
-  check->key_size = (uint32_t)unhex(key, check->key);
-  for (size_t i = 0; i < recorded; ++i) {
-    if (memcmp((uint8_t*)&checks[i], (uint8_t*)check, sizeof *check) == 0)
-      return i >= answered || valid[i];
-  }
-  ++recorded;
-  return 1;
+  unhex(input->digest, check.digest);
+  k1b_signature_from_der_lax(der, unhex(input->signatures[signature], der), check.signature);
+  check.key_size = (uint32_t)unhex(input->keys[key], check.key);
+  return check;
 }
 
-/* As OP_CHECKMULTISIG does: each signature tries the keys that are left, in turn. */
-static int run_script(const Input* input) {
-  const char* const* signature = input->signatures;
-  for (const char* const* key = input->keys; *key && *signature; ++key) {
-    signature += check_signature(input->digest, *signature, *key);
-  }
-  return *signature == NULL;
-}
+/* A way to answer a check. It sets *valid only if it returns K1B_OK. */
+typedef k1b_status (*Checker)(void* state, const Input* input, size_t signature, size_t key,
+                              uint8_t* valid);
 
-static k1b_status answer_new_checks(k1b_context* context) {
-  const Check* first = &checks[answered];
-  return k1b_ecdsa_verify(
-      context, recorded - answered, (k1b_in){first->digest, sizeof *first},
-      (k1b_in){first->signature, sizeof *first}, (k1b_in){first->key, sizeof *first},
-      (k1b_in){&first->key_size, sizeof *first}, K1B_HIGH_S_ACCEPT, &valid[answered]);
-}
-
-/* Sets *block_is_valid only if it returns K1B_OK. */
-static k1b_status check_block(k1b_context* fast, k1b_context* cpu, int* block_is_valid) {
-  recorded = answered = 0;
-  for (int round = 1;; ++round) {
-    int passed = 1;
-    for (size_t i = 0; i < sizeof kBlock / sizeof *kBlock; ++i) passed &= run_script(&kBlock[i]);
-    if (recorded == answered) { /* Nothing was guessed, so this run counts. */
-      *block_is_valid = passed;
-      return K1B_OK;
-    }
-    printf("round %d: %zu new\n", round, recorded - answered);
-    const k1b_status status = answer_new_checks(round <= kGpuRounds ? fast : cpu);
+/* As OP_CHECKMULTISIG does: each signature tries the keys that are left, in turn, for as long as
+ * enough are left. (Bitcoin starts from the last of each, which gives the same result.) */
+static k1b_status match(const Input* input, Checker checker, void* state, int* matched) {
+  const size_t m = length(input->signatures);
+  const size_t n = length(input->keys);
+  size_t signature = 0;
+  for (size_t key = 0; signature < m && m - signature <= n - key; ++key) {
+    uint8_t valid = 0;
+    const k1b_status status = checker(state, input, signature, key, &valid);
     if (status != K1B_OK) return status;
-    answered = recorded;
+    signature += valid;
   }
+  *matched = signature == m;
+  return K1B_OK;
+}
+
+/* ---- The pass. In a node, any number of script threads do this at once. ---- */
+
+typedef struct {
+  k1b_batch* batch;
+  size_t rows[2][3]; /* By signature and key. */
+} Guess;
+
+/* Adds all m(n - m + 1) pairs that `match` could try. A failed add needs no care here, since the
+ * submit will fail too. */
+static void defer(const Input* input, Guess* guess) {
+  const size_t m = length(input->signatures);
+  const size_t n = length(input->keys);
+  for (size_t signature = 0; signature < m; ++signature) {
+    for (size_t key = signature; key <= signature + n - m; ++key) {
+      const Check check = check_of(input, signature, key);
+      k1b_batch_add_ecdsa(guess->batch, check.digest, check.signature, check.key, check.key_size,
+                          K1B_HIGH_S_ACCEPT, &guess->rows[signature][key]);
+    }
+  }
+}
+
+static k1b_status from_batch(void* state, const Input* input, size_t signature, size_t key,
+                             uint8_t* valid) {
+  const Guess* guess = state;
+  (void)input;
+  return k1b_batch_result(guess->batch, guess->rows[signature][key], valid, NULL, NULL);
+}
+
+/* ---- The node's own checker, for which a context on the CPU stands here ---- */
+
+static k1b_status on_the_cpu(void* context, const Input* input, size_t signature, size_t key,
+                             uint8_t* valid) {
+  const Check check = check_of(input, signature, key);
+  return k1b_ecdsa_verify(context, 1, (k1b_in){check.digest, 0}, (k1b_in){check.signature, 0},
+                          (k1b_in){check.key, 0}, (k1b_in){&check.key_size, 0}, K1B_HIGH_S_ACCEPT,
+                          valid);
+}
+
+/* Sets *is_valid only if it returns K1B_OK. */
+static k1b_status check_block(const Input* block, k1b_batch* batch, k1b_context* own,
+                              int* is_valid) {
+  Guess guesses[kInputs] = {{0}};
+  k1b_batch_clear(batch);
+  for (size_t i = 0; i < kInputs; ++i) {
+    guesses[i].batch = batch;
+    defer(&block[i], &guesses[i]);
+  }
+  /* A node could start on the next block between these two. */
+  if (k1b_batch_submit(batch, NULL, NULL) == K1B_OK) k1b_batch_wait(batch);
+
+  int valid = 1;
+  for (size_t i = 0; i < kInputs && valid; ++i) {
+    /* A batch that failed has no results, so then no guess holds. */
+    int held = 0;
+    if (match(&block[i], from_batch, &guesses[i], &held) == K1B_OK && held) continue;
+    printf("input %zu runs again\n", i);
+    const k1b_status status = match(&block[i], on_the_cpu, own, &valid);
+    if (status != K1B_OK) return status;
+  }
+  *is_valid = valid;
+  return K1B_OK;
 }
 
 int main(void) {
+  Input forged[kInputs] = {kBlock[0], kBlock[1]};
+  forged[1].digest = kBlock[0].digest;
+
   k1b_config config;
   k1b_config_init(&config, sizeof config);
   config.backend = K1B_BACKEND_CPU;
   k1b_context* fast = NULL;
-  k1b_context* cpu = NULL;
-  int block_is_valid = 0;
+  k1b_context* own = NULL;
+  k1b_batch* batch = NULL;
   k1b_status status = k1b_open(NULL, &fast);
-  if (status == K1B_OK) status = k1b_open(&config, &cpu);
-  if (status == K1B_OK) status = check_block(fast, cpu, &block_is_valid);
-  /* A card without ECC can fail silently, so only the CPU may reject a block. */
-  if (status == K1B_OK && !block_is_valid) status = check_block(cpu, cpu, &block_is_valid);
-  k1b_close(fast);
-  k1b_close(cpu);
-  if (status != K1B_OK) {
-    printf("no verdict: %s\n", k1b_status_string(status));
-    return 2;
+  if (status == K1B_OK) status = k1b_open(&config, &own);
+  if (status == K1B_OK) status = k1b_batch_create(fast, &batch);
+  for (int i = 0; i < 2 && status == K1B_OK; ++i) {
+    int is_valid = 0;
+    status = check_block(i == 0 ? kBlock : forged, batch, own, &is_valid);
+    if (status == K1B_OK) printf("block %d is %s\n", i, is_valid ? "valid" : "invalid");
   }
-  puts(block_is_valid ? "the block is valid" : "the block is invalid");
-  return !block_is_valid;
+  k1b_batch_destroy(batch);
+  k1b_close(fast);
+  k1b_close(own);
+  if (status != K1B_OK) printf("no verdict: %s\n", k1b_status_string(status));
+  return status != K1B_OK;
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD"])
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
-BLOCK_OUTPUT = "round 1: 3 new\nround 2: 1 new\nthe block is valid\n"
+BLOCK_OUTPUT = "block 0 is valid\ninput 1 runs again\nblock 1 is invalid\n"
 IMPOSTOR_OUTPUT = "ok, valid 1, 0 calls to the program's copy\n"
 
 
