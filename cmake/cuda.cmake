@@ -81,7 +81,7 @@ else()
   list(SORT toolkits COMPARE NATURAL ORDER DESCENDING)
   find_program(k1batch_nvcc nvcc VALIDATOR k1batch_check_nvcc NO_CACHE PATH_SUFFIXES bin
     HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_PATH
-    PATHS /usr/local/cuda ${toolkits} /opt/cuda)
+    PATHS /usr/local/cuda ${toolkits} /opt/cuda ${K1BATCH_SPARE_TOOLKIT})
 endif()
 if(NOT k1batch_nvcc)
   get_property(passed_over GLOBAL PROPERTY k1batch_passed_over)

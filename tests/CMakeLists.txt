@@ -42,10 +42,11 @@ target_link_libraries(k1batch-thread-tests
 target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
 
 # Python tests. One that skips all its cases is reported as skipped.
+string(REGEX MATCH "[0-9]+" first_target "${CMAKE_CUDA_ARCHITECTURES};90")
 function(add_python_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};NVCC=${CMAKE_CUDA_COMPILER};PROBES_PTX=${probes_ptx}"
+    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};NVCC=${CMAKE_CUDA_COMPILER};PROBES_PTX=${probes_ptx};CUDAARCHS=${first_target}"
     SKIP_REGULAR_EXPRESSION "^s+\n")
 endfunction()
 
@@ -65,6 +66,9 @@ add_python_test(command.misreads cli/test_misreads.py)
 add_python_test(configure install/test_configure.py)
 add_python_test(install install/test_install.py Installed)
 add_python_test(install.vendored install/test_install.py Vendored)
+foreach(language Python Go Rust)
+  add_python_test(package.${language} install/test_packages.py ${language})
+endforeach()
 
 # The fuzz targets are always compiled, and linked where the compiler has libFuzzer.
 foreach(target der files rows transactions)

@@ -13,6 +13,10 @@ LIBRARY_ONLY = ["-DK1BATCH_PROGRAMS=OFF", "-DBUILD_TESTING=OFF"]
 
 
 class Machine(InTemporaryFolder):
+    def setUp(self):
+        super().setUp()
+        del self.environment["CUDAARCHS"]
+
     def program(self, name, script):
         """Puts a shell script first on the PATH."""
         path = self.folder / "bin" / name

@@ -1,4 +1,4 @@
-"""Every way to get the library into a program, outside the checkout, and the examples."""
+"""Every way to get the library into a program, outside the checkout, and the C example."""
 
 import os
 import re
@@ -23,8 +23,8 @@ class InTemporaryFolder(unittest.TestCase):
         self.folder = Path(folder.name)
         self.environment = dict(os.environ)
 
-    def output(self, *command):
-        options = {"cwd": self.folder, "env": self.environment, "text": True}
+    def output(self, *command, cwd=None):
+        options = {"cwd": cwd or self.folder, "env": self.environment, "text": True}
         done = subprocess.run(command, capture_output=True, check=False, **options)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
@@ -40,10 +40,7 @@ class InTemporaryFolder(unittest.TestCase):
         )
         return self.output("./a.out")
 
-
-class Installed(InTemporaryFolder):
-    def setUp(self):
-        super().setUp()
+    def install(self):
         self.output("cmake", "--install", BUILD, "--prefix", "first")
         self.use((self.folder / "first").rename(self.folder / "moved"))
 
@@ -52,6 +49,26 @@ class Installed(InTemporaryFolder):
         self.library = next(prefix.rglob("libk1batch.so"))
         self.environment["PKG_CONFIG_PATH"] = str(self.library.parent / "pkgconfig")
         self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
+
+    def snapshot(self):
+        """A repository of what the library and its packages need, as the files are now."""
+        source = self.folder / "source"
+        built = shutil.ignore_patterns("target", "Cargo.lock", "__pycache__")
+        for part in ("bindings", "cmake", "cuda", "examples", "include", "lib", "vectors"):
+            shutil.copytree(ROOT / part, source / part, ignore=built)
+        for part in ("CMakeLists.txt", "LICENSE", "pyproject.toml"):
+            shutil.copy(ROOT / part, source)
+        git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+        self.output(*git, "init", "-b", "main")
+        self.output(*git, "add", ".")
+        self.output(*git, "commit", "-m", "Snapshot")
+        return source
+
+
+class Installed(InTemporaryFolder):
+    def setUp(self):
+        super().setUp()
+        self.install()
 
     def test_the_command(self):
         del self.environment["LD_LIBRARY_PATH"]
@@ -108,44 +125,10 @@ class Installed(InTemporaryFolder):
             print(threads, "libcuda.so" in open("/proc/self/maps").read())"""
         self.assertEqual(self.output(sys.executable, "-c", script), "1 False\n")
 
-    def test_python(self):
-        self.assertEqual(
-            self.output(sys.executable, EXAMPLES / "python/check_tweaks.py"), "[True, False]\n"
-        )
-
-    def test_go(self):
-        # Go's cache does not know that pkg-config's answer has changed.
-        self.environment["CGO_CFLAGS"] = f"-I{self.prefix}"
-        self.output("go", "build", "-o", "senders", EXAMPLES / "go/main.go")
-        self.assertEqual(
-            self.output("./senders"),
-            "transaction 0: from 89379f5fba5ff1ecbe53f4f5f566f91e86c477e6\n"
-            "transaction 1: invalid signature\n",
-        )
-
-    def test_rust(self):
-        self.output(
-            "rustc",
-            "--edition=2021",
-            "-Dwarnings",
-            "-L",
-            self.library.parent,
-            EXAMPLES / "rust/main.rs",
-        )
-        self.assertEqual(self.output("./main"), "[true, false]\n")
-
 
 class Vendored(InTemporaryFolder):
     def test_fetch_content_with_the_parents_libsecp256k1(self):
-        # A repository of just what the library's build may need, as the files are now.
-        source = self.folder / "source"
-        for part in ("cmake", "cuda", "include", "lib"):
-            shutil.copytree(ROOT / part, source / part)
-        shutil.copy(ROOT / "CMakeLists.txt", source)
-        git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
-        self.output(*git, "init", "-b", "main")
-        self.output(*git, "add", ".")
-        self.output(*git, "commit", "-m", "Snapshot")
+        source = self.snapshot()
         self.build(
             ROOT / "tests/install/node", f"-DURL={source.as_uri()}", "-DCMAKE_CUDA_ARCHITECTURES=75"
         )

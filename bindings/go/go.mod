@@ -1,0 +1,3 @@
+module k1batch
+
+go 1.19

@@ -1,0 +1,177 @@
+package k1batch_test
+
+import (
+	"encoding/csv"
+	"encoding/hex"
+	"errors"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"k1batch"
+)
+
+// A bundled file, by column. K1BATCH_ROOT names the checkout if this runs outside it.
+type table map[string][]string
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func load(kind string) table {
+	root := os.Getenv("K1BATCH_ROOT")
+	if root == "" {
+		root = "../.."
+	}
+	text := string(must(os.ReadFile(root + "/vectors/" + kind + ".csv")))
+	rows := must(csv.NewReader(strings.NewReader(text)).ReadAll())
+	columns := table{}
+	for _, row := range rows[1:] {
+		for i, name := range rows[0] {
+			columns[name] = append(columns[name], row[i])
+		}
+	}
+	return columns
+}
+
+func each[A, B any](items []A, convert func(A) B) (converted []B) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+func unhex(text string) []byte      { return must(hex.DecodeString(strings.TrimPrefix(text, "0x"))) }
+func number(text string) byte       { return byte(must(strconv.Atoi(text))) }
+func isSet(text string) bool        { return text != "" && text != "0" }
+func of20(text string) (a [20]byte) { copy(a[:], unhex(text)); return a }
+func of32(text string) (a [32]byte) { copy(a[:], unhex(text)); return a }
+func of64(text string) (a [64]byte) { copy(a[:], unhex(text)); return a }
+
+func expect(t *testing.T, found, expected any) {
+	t.Helper()
+	if !reflect.DeepEqual(found, expected) {
+		t.Errorf("found %v, expected %v", found, expected)
+	}
+}
+
+func onEachBackend(t *testing.T, test func(*testing.T, *k1batch.Context)) {
+	for name, backend := range map[string]k1batch.Backend{"cpu": k1batch.CPU, "cuda": k1batch.CUDA} {
+		t.Run(name, func(t *testing.T) {
+			context, err := k1batch.Open(k1batch.Options{Backend: backend})
+			var status k1batch.Status
+			if errors.As(err, &status) && status.MeansNoGPU() {
+				t.Skip(err)
+			}
+			defer must(context, err).Close()
+			test(t, context)
+		})
+	}
+}
+
+func TestECDSA(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		rows := load("ecdsa")
+		keys := each(each(rows["pubkey"], unhex), k1batch.NewPublicKey)
+		for _, parse := range []func([]byte) ([64]byte, bool){k1batch.SignatureFromDER, k1batch.SignatureFromLaxDER} {
+			signatures := each(rows["signature"], func(text string) [64]byte { s, _ := parse(unhex(text)); return s })
+			valid := must(context.VerifyECDSA(each(rows["digest"], of32), signatures, keys, k1batch.AcceptHighS))
+			expect(t, valid, each(rows["valid"], isSet))
+		}
+	})
+}
+
+func TestRecovery(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		rows := load("recover")
+		digests, signatures, ids := each(rows["digest"], of32), each(rows["signature"], of64), each(rows["recovery_id"], number)
+		addresses, keys := make([][20]byte, len(ids)), make([][65]byte, len(ids))
+		valid := must(context.RecoverAddresses(addresses, digests, signatures, ids, k1batch.AcceptHighS))
+		expect(t, valid, each(rows["address"], isSet))
+		expect(t, addresses, each(rows["address"], of20))
+
+		low := must(context.RecoverKeys(keys, digests, signatures, ids, k1batch.RejectHighS))
+		expect(t, reflect.DeepEqual(low, valid), false)
+		parsed := each(keys, func(key [65]byte) k1batch.PublicKey { return k1batch.NewPublicKey(key[:]) })
+		expect(t, must(context.VerifyECDSA(digests, signatures, parsed, k1batch.RejectHighS)), low)
+	})
+}
+
+func TestSchnorr(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		rows := load("schnorr")
+		signatures, keys, expected := each(rows["signature"], of64), each(rows["pubkey"], of32), each(rows["valid"], isSet)
+		expect(t, must(context.VerifySchnorrMessages(each(rows["message"], unhex), signatures, keys)), expected)
+		for i, message := range rows["message"] {
+			expected[i] = expected[i] && len(message) == 64
+		}
+		expect(t, must(context.VerifySchnorr(each(rows["message"], of32), signatures, keys)), expected)
+	})
+}
+
+func TestTweaks(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		rows := load("tweak")
+		valid := must(context.CheckTweaks(each(rows["internal_key"], of32), each(rows["tweak"], of32), each(rows["output_key"], of32), each(rows["parity"], number)))
+		expect(t, valid, each(rows["valid"], isSet))
+	})
+}
+
+func TestSendersFromMoreGoroutinesThanGoHasThreads(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		rows := load("ethereum")
+		var group sync.WaitGroup
+		for i := 0; i < 12_000; i++ {
+			group.Add(1)
+			go func(row int) {
+				defer group.Done()
+				var one k1batch.Transactions
+				one.Append(unhex(rows["transaction"][row]))
+				address := make([][20]byte, 1)
+				reason := must(context.EthereumSenders(address, &one, 1, k1batch.RejectHighS))[0]
+				expect(t, address[0], of20(rows["address"][row]))
+				expect(t, reason == k1batch.Valid, isSet(rows["address"][row]))
+				expect(t, reason.String() == "unknown type", rows["comment"][row] == "an unknown type")
+			}(i % len(rows["address"]))
+		}
+		group.Wait()
+		info := must(context.Info())
+		expect(t, info.GPURows+info.CPURows, uint64(12_000))
+	})
+}
+
+func TestRowsInsideAStructWithPointers(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, context *k1batch.Context) {
+		holder := &struct {
+			other      *int
+			hashes     [2][32]byte
+			signatures [2][64]byte
+			addresses  [2][20]byte
+			ids        [2]byte
+		}{other: new(int)}
+		valid := must(context.RecoverAddresses(holder.addresses[:], holder.hashes[:], holder.signatures[:], holder.ids[:], k1batch.AcceptHighS))
+		expect(t, valid, []bool{false, false})
+		valid = must(context.VerifySchnorrMessages([][]byte{holder.ids[:], nil}, holder.signatures[:], holder.hashes[:]))
+		expect(t, valid, []bool{false, false})
+	})
+}
+
+func TestErrorsAreNeverVerdicts(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU}))
+	expect(t, must(context.VerifyECDSA(nil, nil, nil, k1batch.AcceptHighS)), []bool{})
+	valid, err := context.VerifySchnorr(make([][32]byte, 2), make([][64]byte, 1), make([][32]byte, 2))
+	expect(t, []any{valid, err}, []any{[]bool(nil), k1batch.ErrLengths})
+	_, err = context.RecoverAddresses(nil, make([][32]byte, 1), make([][64]byte, 1), []byte{0}, k1batch.AcceptHighS)
+	expect(t, err, k1batch.ErrLengths)
+	_, err = context.VerifyECDSA(nil, nil, nil, 0)
+	expect(t, strings.Contains(err.Error(), "high_s"), true)
+	expect(t, []error{context.Close(), context.Close()}, []error{nil, nil})
+	_, err = context.VerifySchnorr(nil, nil, nil)
+	expect(t, err, k1batch.ErrClosed)
+}

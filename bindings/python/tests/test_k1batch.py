@@ -1,0 +1,248 @@
+"""The installed package, on the project's bundled vectors."""
+
+import csv
+import multiprocessing
+import pickle
+import threading
+import tracemalloc
+from pathlib import Path
+
+import k1batch
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+VECTORS = Path(__file__).parents[3] / "vectors"
+
+
+def load(kind):
+    rows = list(csv.DictReader((VECTORS / f"{kind}.csv").read_text().splitlines()))
+
+    def decode(name, text):
+        if name in ("valid", "recovery_id", "parity"):
+            return int(text)
+        return text if name == "comment" else bytes.fromhex(text.removeprefix("0x"))
+
+    return {name: [decode(name, row[name]) for row in rows] for name in rows[0]}
+
+
+def keep(table, wanted):
+    return {
+        name: [x for x, w in zip(each, wanted, strict=True) if w] for name, each in table.items()
+    }
+
+
+def matrix(items):
+    return np.frombuffer(b"".join(items), np.uint8).reshape(len(items), -1)
+
+
+def if_alike(convert):
+    return lambda items: convert(items) if len(set(map(len, items))) == 1 else items
+
+
+CONTAINERS = {
+    "list": list,
+    "bytearrays": lambda items: tuple(map(bytearray, items)),
+    "objects": lambda items: np.array(items, object),
+    "fixed strings": np.array,
+    "reversed strings": lambda items: np.array(items[::-1])[::-1],
+    "void": if_alike(lambda items: np.array(items, f"V{len(items[0])}")),
+    "matrix": if_alike(matrix),
+    "Fortran order": if_alike(lambda items: np.asfortranarray(matrix(items))),
+    "every other row": if_alike(lambda items: matrix(items).repeat(2, axis=0)[::2]),
+    "every other byte": if_alike(lambda items: matrix(items).repeat(2, axis=1)[:, ::2]),
+    "reversed rows": if_alike(lambda items: matrix(items[::-1])[::-1]),
+    "Arrow, sliced": lambda items: pa.array([None, b"x", *items, None])[2:-1],
+    "Arrow, large": lambda items: pa.array(items, pa.large_binary()),
+    "Arrow, chunked": lambda items: pa.chunked_array([items[:7], [], items[7:]], pa.binary()),
+    "Arrow, dictionary": lambda items: pa.array(items).dictionary_encode(),
+    "Arrow, fixed": if_alike(
+        lambda items: pa.array(items[:1] + items, pa.binary(len(items[0])))[1:]
+    ),
+    "Polars": lambda items: pl.concat([pl.Series(items[:9]), pl.Series(items[9:])], rechunk=False),
+    "Polars, arrays": if_alike(lambda items: pl.Series(matrix(items))),
+    "pandas": pd.Series,
+    "pandas, Arrow": lambda items: pd.Series(items, dtype="binary[pyarrow]"),
+}
+each_container = pytest.mark.parametrize("hold", CONTAINERS.values(), ids=CONTAINERS)
+
+
+@pytest.fixture(scope="module", params=["cpu", "cuda"])
+def context(request):
+    try:
+        opened = k1batch.Context(request.param)
+    except k1batch.Error as error:
+        if error.status not in (40, 41, 43):  # Not built with CUDA, no driver, no device.
+            raise
+        pytest.skip(str(error))
+    with opened:
+        yield opened
+
+
+def expect_addresses(found, expected):
+    assert found.valid.tolist() == [bool(each) for each in expected]
+    assert list(map(bytes, found.addresses)) == [each or bytes(20) for each in expected]
+
+
+@each_container
+def test_ecdsa(context, hold):
+    whole = load("ecdsa")
+    # A fixed-string array cannot hold a key that is a good one cut short or with zeros after it.
+    regular = keep(whole, ["length" not in each for each in whole["comment"]])
+    compressed = keep(regular, [len(each) == 33 for each in regular["pubkey"]])
+    is_strings = getattr(hold([b"a", b"b"] * 9), "dtype", None) == np.dtype("S1")
+    for table in (regular if is_strings else whole, compressed):
+        columns = (hold(table[name]) for name in ("digest", "signature", "pubkey"))
+        valid = context.verify_ecdsa(*columns, encoding="der")
+        assert valid.dtype == bool
+        assert valid.tolist() == table["valid"]
+
+
+@each_container
+def test_schnorr(context, hold):
+    whole = load("schnorr")
+    for table in (keep(whole, [len(each) == 32 for each in whole["message"]]), whole):
+        columns = [hold(table[name]) for name in ("message", "signature", "pubkey")]
+        if getattr(columns[0], "dtype", None) == np.dtype("S128"):
+            with pytest.raises(ValueError, match="messages: .*short message"):
+                context.verify_schnorr(*columns)
+        else:
+            assert context.verify_schnorr(*columns).tolist() == table["valid"]
+
+
+@each_container
+def test_tweaks(context, hold):
+    table = load("tweak")
+    columns = (hold(table[name]) for name in ("internal_key", "tweak", "output_key"))
+    assert context.check_tweaks(*columns, table["parity"]).tolist() == table["valid"]
+
+
+@each_container
+def test_recovery(context, hold):
+    table = load("recover")
+    columns = hold(table["digest"]), hold(table["signature"]), table["recovery_id"]
+    expect_addresses(context.recover(*columns, high_s="accept"), table["address"])
+
+
+@each_container
+def test_senders(context, hold):
+    table = load("ethereum")
+    if getattr(hold([b"a", b"b"] * 9), "dtype", None) == np.dtype("S1"):
+        table = keep(
+            table, [each not in ("cut short", "a trailing byte") for each in table["comment"]]
+        )
+    found = context.ethereum_senders(hold(table["transaction"]))
+    expect_addresses(found, table["address"])
+    assert found.reasons[table["comment"].index("an unknown type")] == k1batch.Reason.UNKNOWN_TYPE
+    assert ((found.reasons == 0) == found.valid).all()
+
+
+@pytest.mark.parametrize("hold", [list, bytes, np.array, pa.array, pl.Series, pd.Series])
+def test_numbers(context, hold):
+    table = load("recover")
+    found = context.recover(
+        table["digest"], table["signature"], hold(table["recovery_id"]), "accept"
+    )
+    expect_addresses(found, table["address"])
+
+
+def test_recovered_keys_verify_under_the_same_rule(context):
+    table = load("recover")
+    rows = table["digest"], table["signature"]
+    lenient = context.recover(*rows, table["recovery_id"], high_s="accept", pubkeys=True)
+    strict = context.recover(*rows, table["recovery_id"])
+    assert 0 < strict.valid.sum() < lenient.valid.sum()
+    assert (context.verify_ecdsa(*rows, lenient.pubkeys) == lenient.valid).all()
+    assert (context.verify_ecdsa(*rows, lenient.pubkeys, high_s="reject") == strict.valid).all()
+
+
+def test_malformed_values_are_invalid_rows(context):
+    table = load("recover")
+    digest, signature, id_ = (table[name][0] for name in ("digest", "signature", "recovery_id"))
+    signatures = [signature, signature + b"\0", signature[:-1], b""]
+    found = context.recover([digest] * 4, signatures, [id_] * 4, "accept", pubkeys=True)
+    assert found.valid.tolist() == [True, False, False, False]
+    for wrong in (id_ + 256, id_ - 256, id_ + 2**64):
+        assert not context.recover([digest], [signature], [wrong], "accept").valid[0]
+    for key in (b"", bytes(found.pubkeys[0]) + b"\0"):
+        assert not context.verify_ecdsa([digest], [signature], [key])[0]
+    assert context.verify_ecdsa([], [], []).shape == (0,)
+    assert context.ethereum_senders(pa.array([], pa.binary())).addresses.shape == (0, 20)
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        ({"digests": [bytes(32), None]}, ValueError, "digests: row 1 is null"),
+        ({"digests": pd.Series([bytes(32), np.nan])}, ValueError, "digests: row 1 is null"),
+        ({"signatures": pl.Series([None, b""])}, ValueError, "signatures: row 0 is null"),
+        ({"recovery_ids": pa.array([0, None])}, ValueError, "recovery_ids: row 1 is null"),
+        ({"recovery_ids": [0, None]}, ValueError, "recovery_ids: row 1 is null"),
+        ({"recovery_ids": np.ma.array([0, 0], mask=[0, 1])}, ValueError, "recovery_ids: .*null"),
+        ({"recovery_ids": [0, 0.5]}, TypeError, "recovery_ids: row 1"),
+        ({"recovery_ids": [0]}, ValueError, "recovery_ids has 1 rows, but digests has 2"),
+        ({"digests": [bytes(32), bytes(31)]}, ValueError, "digests: row 1 has 31 bytes"),
+        ({"digests": np.zeros((2, 33), np.uint8)}, ValueError, "digests: row 0 has 33 bytes"),
+        ({"digests": np.zeros((2, 32), int)}, TypeError, "digests: needs uint8"),
+        ({"digests": ["00" * 32] * 2}, TypeError, "digests: row 0 is str"),
+        ({"digests": pa.array(["a", "b"])}, TypeError, "digests: needs binary"),
+        ({"digests": bytes(64)}, TypeError, "digests: needs a column"),
+        ({"high_s": "maybe"}, ValueError, "high_s"),
+    ],
+)
+def test_bad_columns_are_named(context, change, error, message):
+    good = {"digests": [bytes(32)] * 2, "signatures": [bytes(64)] * 2, "recovery_ids": [0, 0]}
+    with pytest.raises(error, match=message):
+        context.recover(**good | change)
+
+
+def test_contiguous_columns_are_not_copied(context):
+    rows = np.full((100_000, 200), 0xFF, np.uint8)
+    in_arrow = pa.array([b"\xff" * 64] * len(rows))
+    tracemalloc.start()
+    context.verify_ecdsa(rows[:, :32], in_arrow, rows[:, 100:133])
+    context.ethereum_senders(in_arrow)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 32 * len(rows)
+
+
+def test_a_failed_call_raises():
+    with pytest.raises(k1batch.Error) as caught:
+        k1batch.Context("cuda", device=999)
+    assert pickle.loads(pickle.dumps(caught.value)).status == caught.value.status != 0
+    with k1batch.Context("cpu") as closed:
+        assert closed.info.backend == "cpu"
+    with pytest.raises(ValueError, match="closed"):
+        closed.ethereum_senders([b""])
+
+
+def test_the_gil_is_released_and_closing_waits():
+    table = load("ethereum")
+    transactions = pa.array(table["transaction"] * 200)
+    context = k1batch.Context("cpu", threads=1)
+    found = []
+    caller = threading.Thread(target=lambda: found.append(context.ethereum_senders(transactions)))
+    caller.start()
+    threading.Event().wait(0.1)
+    assert context.info.cpu_rows == 0  # The call is still running.
+    context.close()
+    caller.join()
+    expect_addresses(found[0], table["address"] * 200)
+
+
+INHERITED = []
+
+
+def senders_in_child(context):
+    return (context or INHERITED[0]).ethereum_senders(load("ethereum")["transaction"])
+
+
+def test_after_fork():
+    INHERITED.append(k1batch.Context())
+    senders_in_child(None)
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        for found in pool.map_async(senders_in_child, [None, INHERITED[0]] * 2).get(60):
+            expect_addresses(found, load("ethereum")["address"])

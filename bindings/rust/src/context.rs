@@ -1,0 +1,126 @@
+use std::ffi::CStr;
+use std::mem::{size_of, MaybeUninit};
+use std::sync::atomic::AtomicUsize;
+
+use crate::error::{check, Error, Result};
+use crate::ffi;
+
+/// Where rows are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// The GPU where there is one and it is quicker, and otherwise the CPU.
+    #[default]
+    Auto = 0,
+    /// The GPU, or an error.
+    Cuda = 1,
+    /// libsecp256k1 on a pool of threads.
+    Cpu = 2,
+}
+
+/// Those of `k1b_config`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Where rows are judged.
+    pub backend: Backend,
+    /// CUDA's number for the GPU.
+    pub device: i32,
+    /// 0 is one for each CPU.
+    pub threads: u32,
+    /// In bytes. The default is 1 GiB.
+    pub max_device_memory: Option<u64>,
+}
+
+/// What a node should log now and then.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// Where large calls go now.
+    pub backend: Backend,
+    /// Empty if no GPU was opened.
+    pub device_name: String,
+    /// Why the GPU is not in use, or how it last failed.
+    pub device_error: Option<Error>,
+    /// Rows that the GPU has judged.
+    pub gpu_rows: u64,
+    /// Rows that the CPU has judged.
+    pub cpu_rows: u64,
+    /// Calls and batches that the GPU did not finish.
+    pub device_faults: u64,
+}
+
+/// The GPU and a pool of threads. Open one for the process: the calls of all threads share the
+/// GPU's launches.
+#[derive(Debug)]
+pub struct Context {
+    pub(crate) handle: *mut ffi::Context,
+    pub(crate) live_batches: AtomicUsize,
+}
+
+// SAFETY: the library lets any threads use a context at once, and any one close it.
+unsafe impl Send for Context {}
+unsafe impl Sync for Context {}
+
+impl Context {
+    /// With the default options.
+    pub fn new() -> Result<Self> {
+        Self::with_options(Options::default())
+    }
+
+    /// Starts a context and runs its self-test.
+    pub fn with_options(options: Options) -> Result<Self> {
+        let mut config = ffi::Config::default();
+        let mut handle = std::ptr::null_mut();
+        // SAFETY: it writes no more than this size.
+        unsafe { ffi::k1b_config_init(&mut config, size_of::<ffi::Config>()) };
+        config.backend = options.backend as i32;
+        config.device = options.device;
+        config.threads = options.threads;
+        config.max_device_memory = options
+            .max_device_memory
+            .unwrap_or(config.max_device_memory);
+        // SAFETY: both pointers are to locals.
+        check(unsafe { ffi::k1b_open(&config, &mut handle) })?;
+        Ok(Self {
+            handle,
+            live_batches: AtomicUsize::new(0),
+        })
+    }
+
+    /// Its state and counts.
+    pub fn info(&self) -> Result<Info> {
+        let mut info = MaybeUninit::<ffi::Info>::uninit();
+        // SAFETY: on success it has written all of this size, with a terminated name.
+        unsafe {
+            check(ffi::k1b_get_info(
+                self.handle,
+                info.as_mut_ptr(),
+                size_of::<ffi::Info>(),
+            ))?;
+            let info = info.assume_init();
+            Ok(Info {
+                backend: if info.backend == Backend::Cuda as i32 {
+                    Backend::Cuda
+                } else {
+                    Backend::Cpu
+                },
+                device_name: CStr::from_ptr(info.device_name.as_ptr())
+                    .to_string_lossy()
+                    .into_owned(),
+                device_error: check(info.device_status).err(),
+                gpu_rows: info.gpu_rows,
+                cpu_rows: info.cpu_rows,
+                device_faults: info.device_faults,
+            })
+        }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // A batch that was leaked may still be in flight, so then this leaks too.
+        if *self.live_batches.get_mut() == 0 {
+            // SAFETY: nothing borrows the context, and it has no batch.
+            unsafe { ffi::k1b_close(self.handle) }
+        }
+    }
+}

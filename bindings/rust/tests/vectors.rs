@@ -1,0 +1,255 @@
+//! The crate on the project's bundled vectors. The tests of the GPU are ignored by default: run them
+//! with `cargo test -- --ignored`.
+
+use k1batch::{Backend, Context, Error, HighS, Options, PublicKey, Reason, Row};
+
+/// A bundled file's rows. The last cell of each is the start of its comment.
+struct Table(Vec<Vec<String>>);
+
+impl Table {
+    fn load(kind: &str) -> Self {
+        let path = format!("{}/../../vectors/{kind}.csv", env!("CARGO_MANIFEST_DIR"));
+        let text = std::fs::read_to_string(path).unwrap();
+        Self(
+            text.lines()
+                .skip(1)
+                .map(|line| line.split(',').map(String::from).collect())
+                .collect(),
+        )
+    }
+
+    fn column<T>(&self, index: usize, convert: impl Fn(&str) -> T) -> Vec<T> {
+        self.0.iter().map(|row| convert(&row[index])).collect()
+    }
+}
+
+fn bytes(text: &str) -> Vec<u8> {
+    let digits = text.trim_start_matches("0x");
+    (0..digits.len())
+        .step_by(2)
+        .map(|i| u8::from_str_radix(&digits[i..i + 2], 16).unwrap())
+        .collect()
+}
+
+fn array<const N: usize>(text: &str) -> [u8; N] {
+    bytes(text).try_into().unwrap()
+}
+
+fn address(text: &str) -> Option<[u8; 20]> {
+    bytes(text).try_into().ok()
+}
+
+fn number(text: &str) -> u8 {
+    text.parse().unwrap()
+}
+
+fn verdict(text: &str) -> bool {
+    text == "1"
+}
+
+fn ecdsa(context: &Context) {
+    let rows = Table::load("ecdsa");
+    let keys = rows.column(0, |text| PublicKey::new(&bytes(text)));
+    for parse in [k1batch::signature_from_der, k1batch::signature_from_lax_der] {
+        let signatures = rows.column(2, |text| parse(&bytes(text)).unwrap());
+        let valid = context.verify_ecdsa(&rows.column(1, array), &signatures, &keys, HighS::Accept);
+        assert_eq!(valid, Ok(rows.column(3, verdict)));
+        assert_eq!(parse(&[0x30]), None);
+    }
+}
+
+fn recovery(context: &Context) {
+    let rows = Table::load("recover");
+    let (digests, signatures, ids) = (
+        rows.column(0, array),
+        rows.column(1, array),
+        rows.column(2, number),
+    );
+    let found = context
+        .recover_addresses(&digests, &signatures, &ids, HighS::Accept)
+        .unwrap();
+    assert!(found
+        .iter()
+        .map(|each| each.copied())
+        .eq(rows.column(3, address)));
+
+    let low = context
+        .recover_keys(&digests, &signatures, &ids, HighS::Reject)
+        .unwrap();
+    assert!(low.iter().flatten().count() < found.iter().flatten().count());
+    let keys: Vec<[u8; 65]> = low.iter().map(|key| *key.unwrap_or(&[0; 65])).collect();
+    let short: Vec<[u8; 33]> = keys
+        .iter()
+        .map(|key| {
+            std::array::from_fn(|i| {
+                if i == 0 {
+                    key[0] / 2 + key[64] % 2
+                } else {
+                    key[i]
+                }
+            })
+        })
+        .collect();
+    let expected = Ok(low.iter().map(|key| key.is_some()).collect());
+    assert_eq!(
+        context.verify_ecdsa(&digests, &signatures, &keys, HighS::Reject),
+        expected
+    );
+    assert_eq!(
+        context.verify_ecdsa(&digests, &signatures, &short, HighS::Reject),
+        expected
+    );
+}
+
+fn schnorr_and_tweaks(context: &Context) {
+    let mut rows = Table::load("schnorr");
+    rows.0.retain(|row| row[1].len() == 64);
+    let valid = context.verify_schnorr::<32>(
+        &rows.column(1, array),
+        &rows.column(2, array),
+        &rows.column(0, array),
+    );
+    assert_eq!(valid, Ok(rows.column(3, verdict)));
+    let rows = Table::load("tweak");
+    let [internal, tweaks, output] = [0, 1, 2].map(|index| rows.column(index, array));
+    let valid = context.check_tweaks(&internal, &tweaks, &output, &rows.column(3, number));
+    assert_eq!(valid, Ok(rows.column(4, verdict)));
+}
+
+fn senders(context: &Context) {
+    let rows = Table::load("ethereum");
+    let transactions = rows.column(0, bytes).into_iter().collect();
+    let found = context
+        .ethereum_senders(&transactions, 1, HighS::Reject)
+        .unwrap();
+    assert!(found
+        .iter()
+        .map(|each| each.ok().copied())
+        .eq(rows.column(1, address)));
+    let unknown = rows.column(2, |comment| comment.contains("unknown type"));
+    assert!(found
+        .iter()
+        .map(|each| each == Err(Reason::UnknownType))
+        .eq(unknown));
+}
+
+fn a_batch_from_four_threads(context: &Context) {
+    let mut batch = context.batch().unwrap();
+    let add = |kind: &str, row: &[String]| match kind {
+        "ecdsa" => {
+            let signature = k1batch::signature_from_der(&bytes(&row[2])).unwrap();
+            (
+                batch.add_ecdsa(&array(&row[1]), &signature, &bytes(&row[0]), HighS::Accept),
+                3,
+            )
+        }
+        "recover" => (
+            batch.add_recover(
+                &array(&row[0]),
+                &array(&row[1]),
+                number(&row[2]),
+                HighS::Accept,
+            ),
+            3,
+        ),
+        "schnorr" => (
+            batch.add_schnorr(&bytes(&row[1]), &array(&row[2]), &array(&row[0])),
+            3,
+        ),
+        _ => (
+            batch.add_tweak(
+                &array(&row[0]),
+                &array(&row[1]),
+                &array(&row[2]),
+                number(&row[3]),
+            ),
+            4,
+        ),
+    };
+    let answers: Vec<(Row, String)> = std::thread::scope(|scope| {
+        let threads = ["ecdsa", "recover", "schnorr", "tweak"].map(|kind| {
+            scope.spawn(move || {
+                let rows = Table::load(kind).0.into_iter();
+                rows.map(|row| {
+                    let (added, answer) = add(kind, &row);
+                    (added.unwrap(), row[answer].clone())
+                })
+                .collect::<Vec<_>>()
+            })
+        });
+        threads
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap())
+            .collect()
+    });
+    let results = batch.submit().unwrap().wait().unwrap();
+    for (row, answer) in &answers {
+        let sender = (answer.len() == 40).then(|| array(answer));
+        assert_eq!(
+            results.is_valid(*row),
+            Ok(verdict(answer) || sender.is_some())
+        );
+        assert_eq!(results.address(*row), Ok(sender));
+        assert_eq!(results.key(*row).unwrap().is_some(), sender.is_some());
+    }
+    assert!(results.is_valid(Row(answers.len())).is_err());
+    batch.clear().unwrap();
+    assert!(batch.add_schnorr(&[0; 65_537], &[0; 64], &[0; 32]).is_err());
+    assert!(batch.submit().is_err());
+}
+
+fn every_check_on(backend: Backend) {
+    let context = Context::with_options(Options {
+        backend,
+        ..Options::default()
+    })
+    .unwrap();
+    for test in [
+        ecdsa,
+        recovery,
+        schnorr_and_tweaks,
+        senders,
+        a_batch_from_four_threads,
+    ] {
+        test(&context);
+    }
+    let info = context.info().unwrap();
+    assert_eq!(
+        (info.backend, info.gpu_rows > 0),
+        (backend, backend == Backend::Cuda)
+    );
+}
+
+#[test]
+fn every_check_on_the_cpu() {
+    every_check_on(Backend::Cpu);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn every_check_on_the_gpu() {
+    every_check_on(Backend::Cuda);
+}
+
+#[test]
+fn errors_are_never_verdicts() {
+    let context = Context::new().unwrap();
+    assert_eq!(
+        context.verify_schnorr(&[[]], &[], &[[0; 32]]),
+        Err(Error::Lengths)
+    );
+    assert_eq!(
+        context.verify_ecdsa::<PublicKey>(&[], &[], &[], HighS::Accept),
+        Ok(vec![])
+    );
+    let error = context
+        .verify_schnorr(&[[0; 65_537]], &[[0; 64]], &[[0; 32]])
+        .unwrap_err();
+    assert!(error.to_string().contains("65,536"));
+    let missing = Options {
+        backend: Backend::Cuda,
+        device: 999,
+        ..Options::default()
+    };
+    assert!(Context::with_options(missing).unwrap_err().means_no_gpu());
+}

@@ -1,0 +1,84 @@
+"""The Python, Go and Rust packages, installed outside the checkout: their own tests and linters,
+their examples, and the programs that their READMEs start with."""
+
+import re
+import sys
+import unittest
+
+from test_install import EXAMPLES, InTemporaryFolder
+
+SENDER = "2a946aa21dfc9a64645a16926b26971b924d540d"
+
+
+class Package(InTemporaryFolder):
+    def setUp(self):
+        super().setUp()
+        self.source = self.snapshot()
+
+    def first_program(self, language):
+        text = (self.source / "bindings" / language / "README.md").read_text()
+        return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+
+class Python(Package):
+    def test_a_wheel_from_a_git_url(self):
+        self.output(sys.executable, "-m", "venv", "venv")
+        self.environment["PATH"] = f"{self.folder}/venv/bin:{self.environment['PATH']}"
+        self.output(
+            "pip", "install", "auditwheel", "patchelf", "pytest", "pandas", "polars", "mypy"
+        )
+        self.output("pip", "wheel", "--no-deps", f"git+{self.source.as_uri()}")
+        self.output("auditwheel", "repair", next(self.folder.glob("k1batch-*.whl")))
+        self.output("pip", "install", next(self.folder.glob("wheelhouse/*manylinux*.whl")))
+        native = next(self.folder.glob("venv/lib/*/site-packages/k1batch/_native*.so"))
+        self.assertNotRegex(self.output("readelf", "-d", native), "secp256k1|libk1batch|cuda")
+        self.assertNotRegex(self.output("nm", "-D", native), "secp256k1|k1b_|cuda")
+
+        print(self.output("pytest", "-q", self.source / "bindings/python/tests").splitlines()[-1])
+        (self.folder / "first.py").write_text(self.first_program("python"))
+        self.assertEqual(self.output("python", "first.py"), f"[True, False] {SENDER}\n")
+        self.output("mypy", "--strict", "first.py")
+        example = EXAMPLES / "python/check_tweaks.py"
+        self.assertEqual(self.output("python", example), "[True, False]\n")
+
+
+class Go(Package):
+    def test_with_the_installed_library(self):
+        self.install()
+        # Go's cache does not know that pkg-config's answer has changed.
+        self.environment["CGO_CFLAGS"] = f"-O2 -I{self.prefix}"
+        minor = int(re.match(r"go1\.(\d+)", self.output("go", "env", "GOVERSION"))[1])
+        full_check = ("GOEXPERIMENT", "cgocheck2") if minor >= 21 else ("GODEBUG", "cgocheck=2")
+        self.environment.update([full_check])
+        module = self.source / "bindings/go"
+        self.output("go", "vet", cwd=module)
+        self.output("go", "test", cwd=module)
+
+        self.output("go", "vet", cwd=self.source / "examples/go")
+        self.assertEqual(
+            self.output("go", "run", ".", cwd=self.source / "examples/go"),
+            "row 0: from 89379f5fba5ff1ecbe53f4f5f566f91e86c477e6\nrow 1: invalid signature\n",
+        )
+        (self.folder / "main.go").write_text(self.first_program("go"))
+        self.output("go", "mod", "init", "first")
+        self.output("go", "mod", "edit", "-require=k1batch@v0.0.0", f"-replace=k1batch={module}")
+        self.assertEqual(self.output("go", "run", "."), f"[valid malformed] {SENDER}\n")
+
+
+class Rust(Package):
+    def test_with_the_installed_library(self):
+        self.install()
+        crate = self.source / "bindings/rust"
+        self.output("cargo", "test", cwd=crate)  # The README's program is a doc test.
+        for folder in (crate, self.source / "examples/rust"):
+            self.output("cargo", "clippy", "--all-targets", "--", "-Dwarnings", cwd=folder)
+        self.assertEqual(list(crate.glob("target/**/libk1batch.a")), [])
+
+    def test_without_it(self):
+        self.environment["PKG_CONFIG_PATH"] = ""
+        example = self.source / "examples/rust"
+        self.assertEqual(self.output("cargo", "run", "--quiet", cwd=example), "[true, false]\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
