@@ -12,11 +12,12 @@ add_executable(k1batch-library-tests)
 target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_client k1batch)
 
 # And to the stand-in, beside the tests of each layer, with all bounds checked.
-add_library(k1batch_stand_in OBJECT support/bounds.cpp support/host_memory.cpp support/stand_in.cpp)
-target_compile_definitions(k1batch_stand_in PUBLIC K1B_CHECK_BOUNDS)
+add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp support/stand_in.cpp
+  support/twin.cpp)
+target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/checks_test.cpp host/curve_test.cpp
   host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
-  host/hasher_test.cpp host/pipeline_test.cpp)
+  host/flips_test.cpp host/hasher_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
@@ -52,15 +53,24 @@ endfunction()
 
 if(K1BATCH_HAS_CUDA)
   set(probes_ptx ${PROJECT_BINARY_DIR}/probes.ptx)
-  add_custom_command(OUTPUT ${probes_ptx} DEPENDS ptx/probes.cu DEPFILE probes.d
+  add_custom_command(OUTPUT ${probes_ptx} DEPENDS proofs/probes.cu DEPFILE probes.d
     COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -O3 -arch=sm_90 -ptx -MD -MF probes.d
             -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_SOURCE_DIR}/include
-            ${CMAKE_CURRENT_SOURCE_DIR}/ptx/probes.cu -o ${probes_ptx})
+            ${CMAKE_CURRENT_SOURCE_DIR}/proofs/probes.cu -o ${probes_ptx})
   add_custom_target(k1batch_probes ALL DEPENDS ${probes_ptx})
-  add_python_test(ptx.assembly ptx/test_assembly.py)
-  add_python_test(ptx.registers ptx/test_budgets.py Resources)
-  add_python_test(ptx.instructions ptx/test_budgets.py Instructions)
+  add_python_test(proofs.assembly proofs/test_assembly.py Proofs)
+  add_python_test(proofs.assembly_mutants proofs/test_assembly.py Mutants)
+  add_python_test(ptx.registers proofs/test_budgets.py Resources)
+  add_python_test(ptx.instructions proofs/test_budgets.py Instructions)
 endif()
+
+# The real formulas, compiled over a field of symbols that takes the real one's place.
+add_executable(k1batch-trace-formulas proofs/trace_formulas.cpp)
+target_include_directories(k1batch-trace-formulas BEFORE PRIVATE proofs/symbolic)
+target_link_libraries(k1batch-trace-formulas PRIVATE k1batch_vectors)
+add_python_test(proofs.formulas proofs/test_formulas.py)
+add_python_test(proofs.constants proofs/test_constants.py)
+
 add_python_test(command cli/test_command.py)
 add_python_test(command.misreads cli/test_misreads.py)
 add_python_test(configure install/test_configure.py)

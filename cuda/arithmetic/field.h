@@ -51,6 +51,7 @@ K1B_INLINE Residue<Mode> reduce(const Mode& mode, const U512& wide) {
   U256 result = sum.slice<0, 8>();
   mode.add_small(result, {static_cast<uint32_t>(low), static_cast<uint32_t>(upper),
                           static_cast<uint32_t>(upper >> 32)});
+  K1B_LIVE(result);
   return {mode, result};
 }
 
@@ -64,12 +65,14 @@ template <class Mode>
 K1B_INLINE Residue<Mode> operator+(Residue<Mode> a, const Residue<Mode>& b) {
   const uint32_t carry = add_to(a.bits, b.bits);
   a.add_small(a.bits, {carry * kFold, carry, 0});
+  K1B_LIVE(a.bits);
   return a;
 }
 
 template <class Mode>
 K1B_INLINE Residue<Mode> operator-(Residue<Mode> a, const Residue<Mode>& b) {
   repay(a.mode(), a.bits, subtract_from(a.bits, b.bits));
+  K1B_LIVE(a.bits);
   return a;
 }
 
@@ -84,6 +87,7 @@ K1B_INLINE Residue<Mode> half(Residue<Mode> a) {
   const uint32_t odd = a.bits.word[0] & 1;
   a.bits = shift_right(a.bits, 1, odd);
   a.subtract_small(a.bits, {odd * (0x80000000U + kFold / 2), 0, 0});
+  K1B_LIVE(a.bits);
   return a;
 }
 

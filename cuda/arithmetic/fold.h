@@ -77,14 +77,15 @@ class Lossless {
   Lossless() = default;
 
   template <class Result, class Compute>
-  friend K1B_INLINE bool exactly(Result& result, Compute compute);
+  friend K1B_INLINE bool exactly(Result& result, Compute compute, bool force_loss);
 };
 
 // Sets `result` to compute(Hasty), or to compute(Exact) if that lost a carry. Returns whether it
 // had to. The second run must overwrite all that the first one wrote, and read none of it.
+// Hardly any input loses a carry, so the self-test forces a loss.
 template <class Result, class Compute>
-K1B_INLINE bool exactly(Result& result, Compute compute) {
-  Losses losses;
+K1B_INLINE bool exactly(Result& result, Compute compute, bool force_loss) {
+  Losses losses = {.carries = force_loss ? 1U : 0U};
   const auto hasty = compute(Hasty{&losses});
   if (!losses.any()) {
     result = hasty.exact(Lossless{});

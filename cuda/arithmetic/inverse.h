@@ -144,7 +144,9 @@ K1B_INLINE U256 inverse_mod(const U256& a, const U256& modulus) {
   // Now f is 1 or -1, and the inverse is f*d. Bring it from (-2m, m) to (-m, m) to [0, m).
   const int32_t sign = 1 - 2 * f.is_negative();
   d = combine<0>(sign, d, sign * d.is_negative(), m);
-  return combine<0>(1, d, d.is_negative(), m).to_unsigned();
+  U256 result = combine<0>(1, d, d.is_negative(), m).to_unsigned();
+  K1B_LIVE(result);
+  return result;
 }
 
 }  // namespace k1b

@@ -47,7 +47,9 @@ K1B_INLINE U512 fold_mod_n(const U512& a) {
 K1B_INLINE Scalar reduce_mod_n(const U512& a) {
   const U512 folded = fold_mod_n<1>(fold_mod_n<1>(fold_mod_n<5>(fold_mod_n<8>(a))));
   K1B_BOUND((folded.slice<8, 8>().is_zero()));
-  return Scalar::reduce(folded.slice<0, 8>());
+  Scalar result = Scalar::reduce(folded.slice<0, 8>());
+  K1B_LIVE(result.bits);
+  return result;
 }
 
 K1B_OUTLINE Scalar operator*(Scalar a, Scalar b) {

@@ -4,6 +4,7 @@
 
 #include "cuda/arithmetic/scalar.h"
 #include "cuda/checks/rows.h"
+#include "cuda/checks/seal.h"
 #include "cuda/curve/point.h"
 #include "cuda/hash/keccak.h"
 #include "cuda/hash/sha256.h"
@@ -25,11 +26,16 @@ struct Problem {
   Scalar a, b;
   Scalar divisor = {{1}};
   Field target = {};
-  bool odd = false;
+  uint32_t parity = 0;
   Goal goal;
 
   // Whether the divisor may be other than 1.
   K1B_INLINE bool divides() const { return goal == Goal::kXModN || goal == Goal::kOutput; }
+
+  K1B_INLINE Seal seal() const {
+    return Seal() << x.bits.word << a.bits.word << b.bits.word << divisor.bits.word
+                  << target.bits.word << parity << static_cast<uint32_t>(goal);
+  }
 };
 
 K1B_INLINE bool below_p(const U256& a) { return a < field_prime(); }
@@ -85,7 +91,7 @@ K1B_INLINE bool pose(const EcdsaRow& row, const uint8_t* /*chunk*/, Problem& pro
              .b = z,
              .divisor = {s},
              .target = field(r),
-             .odd = odd,
+             .parity = odd ? 1U : 0U,
              .goal = Goal::kXModN};
   return true;
 }
@@ -107,7 +113,7 @@ K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& probl
              .a = {s},
              .b = -z,
              .divisor = {r},
-             .odd = (row.recovery_id & 1) != 0,
+             .parity = row.recovery_id & 1U,
              .goal = Goal::kOutput};
   return true;
 }

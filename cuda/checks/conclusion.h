@@ -1,4 +1,7 @@
 // From a*P and b*G to a verdict. See "Verifying without a square root" in docs/mathematics.md.
+//
+// Each way to a verdict first checks its points against their curve. No input can fail that, so a
+// failure is the device's: see "Self-checks" there.
 #pragma once
 
 #include "cuda/checks/checks.h"
@@ -14,6 +17,8 @@ enum class State : uint32_t {
   kInverted = 0x0f0f0f0f,   // It has the inverse of their denominator.
   kAccepted = 0x00ff00ff,
   kRejected = 0x0000ffff,
+  kMalformed = 0x66666666,  // It never had a problem.
+  kDamaged = 0,             // A self-check failed. Any value that has no name means the same.
 };
 
 // A multiple of P, computed without P's y: a point of the curve that scaling by y gives.
@@ -38,18 +43,24 @@ struct Fractions {
   };
   Field sum_y;  // y(R), unless the goal is kXModN.
   Field denominator;
+
+  K1B_INLINE Seal seal() const {
+    return Seal() << key_y.bits.word << sum_y.bits.word << denominator.bits.word;
+  }
 };
 
 // P's y, if P exists.
 K1B_INLINE Field y_candidate(const Problem& problem) {
   const Field y = root_candidate(y_squared(problem.x));
-  return is_odd(y) == problem.odd ? y : -y;
+  return is_odd(y) == (problem.parity != 0) ? y : -y;
 }
 
 // Concludes any problem, from its y_candidate.
 K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, const Scaled& a,
                                     const Jacobian<>& b, Fractions& fractions) {
-  if (square(y) != y_squared(problem.x)) return State::kRejected;
+  const Field g = y_squared(problem.x);
+  const Field yy = square(y);
+  if (yy != g) return K1B_FAILS(yy == -g) ? State::kDamaged : State::kRejected;
   const Jacobian<> r = a.unscale(y) + b;
   if (is_infinity(r)) return State::kRejected;
   const Field zz = square(r.z);
@@ -57,6 +68,7 @@ K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, cons
     fractions = {.sum_x = r.x * r.z, .sum_y = r.y, .denominator = zz * r.z};
     return State::kFractions;
   }
+  if (K1B_FAILS(is_on_curve(r.x, r.y, zz))) return State::kDamaged;
   if (problem.goal == Goal::kXModN) {
     if (r.x == problem.target * zz) return State::kAccepted;
     if (!has_second_x(problem.target.bits)) return State::kRejected;
@@ -69,17 +81,18 @@ K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, cons
   return State::kFractions;
 }
 
-// Solves x(a*P + b*G) = target for P's y. Returns false, with nothing decided, for the rare
+// Solves x(a*P + b*G) = target for P's y. Returns kPosed, with nothing decided, for the rare
 // problems that the chord's equation does not cover.
-K1B_INLINE bool solve_for_y(const Problem& problem, const Scaled& scaled, const Jacobian<>& b,
-                            Fractions& fractions) {
-  if (problem.goal == Goal::kXModN && has_second_x(problem.target.bits)) return false;
+K1B_INLINE State solve_for_y(const Problem& problem, const Scaled& scaled, const Jacobian<>& b,
+                             Fractions& fractions) {
+  if (problem.goal == Goal::kXModN && has_second_x(problem.target.bits)) return State::kPosed;
 
   // At the common z = a.z * b.z * y, the two points are (xa, ya) and (xb, t*y).
   const Jacobian<>& a = scaled.point;
   const Field g = y_squared(problem.x);
   const Field za2 = g * square(a.z);
   const Field zb2 = square(b.z);
+  if (K1B_FAILS(is_on_curve(a.x, a.y, za2) && is_on_curve(b.x, b.y, zb2))) return State::kDamaged;
   const Field xa = a.x * zb2;
   const Field xb = b.x * za2;
   const Field ya = a.y * zb2 * b.z;
@@ -92,11 +105,11 @@ K1B_INLINE bool solve_for_y(const Problem& problem, const Scaled& scaled, const 
   // (t*y - ya)^2 = dx^2 * (xa + xb + xr), and y^2 = g.
   const Field numerator = t * tg + square(ya) - square(dx) * (xa + xb + xr);
   const Field denominator = t * (ya + ya);
-  if (is_zero(dx)) return false;           // The points are equal or opposite.
-  if (is_zero(denominator)) return false;  // One of them is infinity.
+  if (is_zero(dx)) return State::kPosed;           // The points are equal or opposite.
+  if (is_zero(denominator)) return State::kPosed;  // One of them is infinity.
   if (problem.goal == Goal::kXModN) {
     fractions = {.key_y = numerator, .sum_y = {}, .denominator = denominator};
-    return true;
+    return State::kFractions;
   }
 
   // y(R) = (alpha - beta*y) / gamma
@@ -106,17 +119,23 @@ K1B_INLINE bool solve_for_y(const Problem& problem, const Scaled& scaled, const 
   fractions = {.key_y = numerator * gamma,
                .sum_y = alpha * denominator - beta * numerator,
                .denominator = denominator * gamma};
-  return true;
+  return State::kFractions;
 }
 
-// The verdict on a problem, from its fractions and the inverse of their denominator.
+// The result of a problem with Goal::kOutput, from its fractions and their denominator's inverse.
+K1B_INLINE Outcome recover(const Fractions& fractions, const Field& inverse, Affine<>& sum) {
+  sum = {fractions.sum_x * inverse, fractions.sum_y * inverse};
+  if (K1B_FAILS(square(sum.y) == y_squared(sum.x))) return Outcome::kDamaged;
+  return Outcome::kValid;
+}
+
+// The verdict on any other, from the same.
 K1B_INLINE Outcome judge(const Problem& problem, const Fractions& fractions, const Field& inverse) {
-  if (problem.goal == Goal::kOutput) return Outcome::kValid;
+  if (K1B_FAILS(fractions.denominator * inverse == field(1))) return Outcome::kDamaged;
   const Field y = fractions.key_y * inverse;
   if (square(y) != y_squared(problem.x)) return Outcome::kInvalid;
-  if (is_odd(y) != problem.odd) return Outcome::kInvalid;
+  if (is_odd(y) != (problem.parity != 0)) return Outcome::kInvalid;
   if (problem.goal == Goal::kXModN) return Outcome::kValid;
-  if (problem.goal != Goal::kXAndEven && problem.goal != Goal::kXAndOdd) return Outcome::kDamaged;
   const bool odd = is_odd(fractions.sum_y * inverse);
   if (odd != (problem.goal == Goal::kXAndOdd)) return Outcome::kInvalid;
   return Outcome::kValid;

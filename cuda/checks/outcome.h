@@ -12,10 +12,10 @@ enum class Outcome : uint32_t {
   kDamaged = 0,  // The device is at fault, and the row has no verdict.
 };
 
-// The rare, slower paths that a row took. No verdict depends on them.
+// The rare, slower paths that a row took: 1 for each. No verdict depends on them.
 struct Detours {
-  bool redone;       // Hasty arithmetic lost a carry, and exact arithmetic repeated the work.
-  bool square_root;  // The chord's equation did not cover it.
+  uint8_t redone;       // Hasty arithmetic lost a carry, and exact arithmetic repeated the work.
+  uint8_t square_root;  // The chord's equation did not cover it.
 };
 
 }  // namespace k1b

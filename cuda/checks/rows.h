@@ -16,6 +16,7 @@ struct RowHeader {
   Ticket ticket;
   Check check;
   bool reject_high_s;
+  bool force_loss = false;  // For the self-test: see `exactly`.
 };
 
 // A compressed key's row may end before y.

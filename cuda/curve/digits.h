@@ -36,8 +36,16 @@ struct Digit {
 };
 
 // Least significant first.
-struct Digits {
+struct alignas(4) Digits {
   Digit at[kDigitCount];
+  uint8_t parity;  // The XOR of their codes.
+
+  K1B_INLINE bool is_intact() const {
+    uint8_t sum = parity;
+    K1B_UNROLL
+    for (const Digit digit : at) sum ^= digit.code;
+    return sum == 0;
+  }
 };
 
 // The digit of each residue (a mod 8, b mod 8), and its value.
@@ -100,16 +108,19 @@ K1B_INLINE void recode(const Scalar& k, Digits& digits) {
   Split rest = split(k);
   int32_t carry_a = 0;
   int32_t carry_b = 0;
+  uint8_t parity = 0;
   K1B_NO_UNROLL
   for (Digit& digit : digits.at) {
     carry_a += static_cast<int32_t>(rest.a.word[0] & 7);
     carry_b += static_cast<int32_t>(rest.b.word[0] & 7);
     const DigitTable::Entry entry = kTable.of[carry_a & 7][carry_b & 7];
     digit = entry.digit;
+    parity ^= entry.digit.code;
     carry_a = (carry_a - entry.value.a) >> 3;
     carry_b = (carry_b - entry.value.b) >> 3;
     rest = {shift_right(rest.a, 3), shift_right(rest.b, 3)};
   }
+  digits.parity = parity;
   // Nothing is left over: the carries cancel the 31 sign bits that remain.
   K1B_BOUND((rest.a.word[0] + static_cast<uint32_t>(carry_a)) << 1 == 0);
   K1B_BOUND((rest.b.word[0] + static_cast<uint32_t>(carry_b)) << 1 == 0);

@@ -45,6 +45,15 @@ K1B_INLINE bool is_infinity(const Jacobian<>& p) { return is_zero(p.z); }
 // x^3 + 7: the y^2 of secp256k1's points with this x, if there are any.
 K1B_INLINE Field y_squared(const Field& x) { return square(x) * x + field(7); }
 
+// Whether a point with this z^2 satisfies secp256k1's equation, y^2 = x^3 + 7*z^6. Every result of
+// the formulas below does if their inputs do, even where they are not meant to be used.
+K1B_INLINE bool is_on_curve(const Field& x, const Field& y, const Field& zz) {
+  const Field z6 = square(zz) * zz;
+  const Field twice = z6 + z6;
+  const Field four_times = twice + twice;
+  return square(y) + z6 == square(x) * x + four_times + four_times;
+}
+
 // (x*s^2, y*s^3): the coordinates that p has once its z is multiplied by s.
 template <class F>
 K1B_INLINE Affine<F> rescale(const Affine<F>& p, const F& s) {

@@ -17,6 +17,8 @@ struct alignas(128) Job {
   uint8_t steps_done[kMaxRoles];  // By each role, since they run at the same time.
   State state;
   Detours detours;
+  uint8_t seal;  // Of the problem, and of the fractions once it has them.
+  uint8_t force_loss;
   alignas(32) Scalar inverse_divisor;
   Field inverse_denominator;
   Fractions fractions;
@@ -27,13 +29,16 @@ struct alignas(128) Job {
   Digits digits;
 
   // Needs the divisor's inverse, if the problem divides.
-  K1B_INLINE Scalar divided(const Scalar& k) const {
-    return problem.divides() ? k * inverse_divisor : k;
+  K1B_INLINE Scalar divided(const Scalar& k) {
+    if (!problem.divides()) return k;
+    const Scalar quotient = k * inverse_divisor;
+    if (K1B_FAILS((quotient * problem.divisor).bits == k.bits)) state = State::kDamaged;
+    return quotient;
   }
 
   template <class Result, class Compute>
   K1B_INLINE void compute_exactly(Result& result, Compute compute) {
-    if (exactly(result, compute)) detours.redone = true;
+    if (exactly(result, compute, force_loss != 0)) detours.redone = 1;
   }
 
   K1B_INLINE void tabulate_key() {
@@ -46,6 +51,7 @@ struct alignas(128) Job {
     compute_exactly(key_part[part].point, [&](const auto& mode) {
       return ladder(mode, digits, low_digit, high_digit, multiples);
     });
+    if (K1B_FAILS(digits.is_intact())) state = State::kDamaged;
   }
 
   K1B_INLINE void multiply_generator(const GeneratorTable& table) {
@@ -54,21 +60,34 @@ struct alignas(128) Job {
     });
   }
 
-  // Needs a*P whole. Takes a square root only where it must.
-  K1B_INLINE State conclude() {
-    if (problem.goal != Goal::kOutput) {
-      if (solve_for_y(problem, key_part[0], generator_part, fractions)) return State::kFractions;
-      detours.square_root = true;
-    }
-    return conclude_with_root(problem, y_candidate(problem), key_part[0], generator_part,
-                              fractions);
+  // Records a conclusion, unless a self-check has failed before it.
+  K1B_INLINE void settle(State conclusion) {
+    if (state != State::kPosed) return;
+    state = conclusion;
+    if (conclusion == State::kFractions) seal ^= fractions.seal().byte();
   }
 
-  K1B_INLINE Outcome outcome() const {
+  // Needs a*P whole. Takes a square root only where it must.
+  K1B_INLINE void conclude() {
+    if (problem.goal != Goal::kOutput) {
+      const State solved = solve_for_y(problem, key_part[0], generator_part, fractions);
+      if (solved != State::kPosed) return settle(solved);
+      detours.square_root = 1;
+    }
+    settle(
+        conclude_with_root(problem, y_candidate(problem), key_part[0], generator_part, fractions));
+  }
+
+  // Sets `key` only for a recovery.
+  K1B_INLINE Outcome outcome(Affine<>& key) const {
+    if (state == State::kMalformed) return Outcome::kInvalid;
+    const uint8_t of_fractions = state == State::kInverted ? fractions.seal().byte() : 0;
+    if (K1B_FAILS(seal == (problem.seal().byte() ^ of_fractions))) return Outcome::kDamaged;
     if (state == State::kRejected) return Outcome::kInvalid;
     if (state == State::kAccepted) return Outcome::kValid;
-    if (state == State::kInverted) return judge(problem, fractions, inverse_denominator);
-    return Outcome::kDamaged;
+    if (state != State::kInverted) return Outcome::kDamaged;
+    if (problem.goal == Goal::kOutput) return recover(fractions, inverse_denominator, key);
+    return judge(problem, fractions, inverse_denominator);
   }
 
   K1B_INLINE Ticket final_ticket() const {

@@ -3,21 +3,30 @@
 
 #include "cuda/checks/outcome.h"
 #include "cuda/checks/rows.h"
+#include "cuda/checks/seal.h"
 #include "cuda/hash/keccak.h"
 
 namespace k1b {
 
-// 24 bits of the row's final ticket, 6 of its outcome, and 2 of its detours.
+// 24 bits of the row's final ticket, 6 of its outcome, and 2 of its detours. The seal of the rest
+// of the result is laid over the top 8.
 struct Verdict {
   uint32_t word;
 
-  static K1B_INLINE Verdict of(Ticket ticket, Outcome outcome, Detours detours) {
-    return {ticket << 8 | static_cast<uint32_t>(outcome) << 2 | (detours.square_root ? 2U : 0U) |
-            (detours.redone ? 1U : 0U)};
+  static K1B_INLINE uint32_t stamp(Ticket ticket, Seal seal) {
+    return ticket << 8 ^ uint32_t { seal.byte() } << 24;
   }
-  K1B_INLINE bool bears(Ticket ticket) const { return (word & ~0xffU) == ticket << 8; }
+  static K1B_INLINE Verdict of(Ticket ticket, Seal seal, Outcome outcome, Detours detours) {
+    return {stamp(ticket, seal) | static_cast<uint32_t>(outcome) << 2 |
+            (detours.square_root & 1U) << 1 | (detours.redone & 1U)};
+  }
+  K1B_INLINE bool bears(Ticket ticket, Seal seal) const {
+    return (word & ~0xffU) == stamp(ticket, seal);
+  }
   K1B_INLINE Outcome outcome() const { return Outcome{word >> 2 & 0x3f}; }
-  K1B_INLINE Detours detours() const { return {(word & 1) != 0, (word & 2) != 0}; }
+  K1B_INLINE Detours detours() const {
+    return {static_cast<uint8_t>(word & 1), static_cast<uint8_t>(word >> 1 & 1)};
+  }
 };
 
 // A row's result is its verdict, then the key's x and y, then the address, as far as it has them.
@@ -31,6 +40,12 @@ struct ResultFormat {
   }
   K1B_INLINE constexpr uint32_t size() const {
     return address_offset() + (has_address ? uint32_t{sizeof(Address)} : 0);
+  }
+
+  K1B_INLINE Seal seal_of(const uint8_t* result) const {
+    Seal seal;
+    for (uint32_t i = 1; i < size() / 4; ++i) seal << reinterpret_cast<const uint32_t*>(result)[i];
+    return seal;
   }
 };
 

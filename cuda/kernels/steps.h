@@ -11,14 +11,19 @@ namespace k1b {
 K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   const uint8_t* row = chunk.rows + size_t{index} * chunk.row_size;
   Job& job = chunk.jobs[index];
-  job.ticket = reinterpret_cast<const RowHeader*>(row)->ticket;
+  const auto& header = *reinterpret_cast<const RowHeader*>(row);
+  job.ticket = header.ticket;
   for (uint8_t& steps : job.steps_done) steps = 0;
   job.detours = {};
-  job.state = State{};  // None of the states.
+  job.state = State::kDamaged;
   // What an earlier chunk left here could be any bytes, and name any address for a message.
   if (job.ticket != chunk.ticket) return;
   visit_row(row, [&](const auto& typed) {
-    job.state = pose(typed, chunk.rows, job.problem) ? State::kPosed : State::kRejected;
+    Problem problem = {};
+    job.force_loss = header.force_loss ? 1 : 0;
+    job.state = pose(typed, chunk.rows, problem) ? State::kPosed : State::kMalformed;
+    job.problem = problem;
+    job.seal = problem.seal().byte();
   });
 }
 
@@ -48,19 +53,22 @@ K1B_INLINE void write_result(const Chunk& chunk, uint32_t index) {
   const Job& job = chunk.jobs[index];
   const ResultFormat format = chunk.result_format;
   uint8_t* result = chunk.results + size_t{index} * format.size();
-  const Outcome outcome = job.outcome();
-  Bytes32 x = {};
-  Bytes32 y = {};
-  if (outcome == Outcome::kValid && job.problem.goal == Goal::kOutput) {
-    x = Bytes32::from(canonical(job.fractions.sum_x * job.inverse_denominator));
-    y = Bytes32::from(canonical(job.fractions.sum_y * job.inverse_denominator));
-  }
+  Affine<> key = {};
+  const Outcome outcome = job.outcome(key);
+  const Bytes32 x = Bytes32::from(canonical(key.x));
+  const Bytes32 y = Bytes32::from(canonical(key.y));
+  Seal seal;
   if (format.has_key) {
     put_words(result + sizeof(Verdict), x.raw);
     put_words(result + sizeof(Verdict) + sizeof x, y.raw);
+    seal << x.raw << y.raw;
   }
-  if (format.has_address) put_words(result + format.address_offset(), ethereum_address(x, y).raw);
-  put_words(result, {Verdict::of(job.final_ticket() + 1, outcome, job.detours).word});
+  if (format.has_address) {
+    const Address address = ethereum_address(x, y);
+    put_words(result + format.address_offset(), address.raw);
+    seal << address.raw;
+  }
+  put_words(result, {Verdict::of(job.final_ticket() + 1, seal, outcome, job.detours).word});
 }
 
 // Where the latency kernels cut the digits. The high part has all 126 doublings and few additions,
@@ -76,11 +84,11 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
     job.tabulate_key();
     job.multiply_key(0, 0, kDigitCount);
     job.multiply_generator(chunk.generator);
-    job.state = job.conclude();
+    job.conclude();
   } else if constexpr (S == Step::kAddTweak) {
     job.key_part[0] = {Jacobian<>::from(Scaled::key(problem.x))};
     job.multiply_generator(chunk.generator);
-    job.state = job.conclude();
+    job.conclude();
   } else if constexpr (S == Step::kSpreadPrepare) {
     if (role == kTableRole) return job.tabulate_key();
     if (problem.divides()) job.inverse_divisor = inverse(problem.divisor);
@@ -96,9 +104,9 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
     }
   } else {
     static_assert(S == Step::kSpreadConclude);
-    job.state =
-        conclude_with_root(problem, job.key_y, {job.key_part[0].point + job.key_part[1].point},
-                           job.generator_part, job.fractions);
+    job.settle(conclude_with_root(problem, job.key_y,
+                                  {job.key_part[0].point + job.key_part[1].point},
+                                  job.generator_part, job.fractions));
   }
 }
 

@@ -53,11 +53,11 @@ const char* k1b_status_string(k1b_status status) {
       return "the NVIDIA driver did not start, as happens without the nvidia-uvm module or its "
              "devices";
     case K1B_ERROR_DEVICE_FAULT:
-      return "the GPU reported a fault";
+      return "the GPU reported a fault, or a row failed its self-check";
     case K1B_ERROR_DEVICE_TIMEOUT:
       return "the GPU did not answer within the timeout";
     case K1B_ERROR_STALE_OUTPUT:
-      return "the GPU returned output that it had not computed for these rows";
+      return "the GPU returned output that is damaged, or is not for these rows";
     case K1B_ERROR_SELF_TEST:
       return "the self-test gave a wrong answer";
     case K1B_ERROR_INTERNAL:

@@ -59,16 +59,17 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
 }
 
 // For the library's own rows, which the counters leave out.
-void k1b_context::run_on_gpu(const Work& work, Lane lane) {
+k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, Lane lane) {
   k1b::AwaitedRequest request(work);
   gpu_->run(request, lane);
   request.error.throw_if_failed();
+  return request.detours;
 }
 
 void k1b_context::test_gpu() {
   for (const Lane lane : {Lane::kSmall, Lane::kLarge}) {  // Each has kernels of its own.
-    require(k1b::passes_self_test([&](const Work& work) { run_on_gpu(work, lane); }),
-            K1B_ERROR_SELF_TEST);
+    const auto gpu = [&](const Work& work) { return run_on_gpu(work, lane); };
+    require(k1b::passes_self_test(gpu) && k1b::repeats_after_a_loss(gpu), K1B_ERROR_SELF_TEST);
   }
 }
 

@@ -34,7 +34,7 @@ constexpr KnownAnswer kKnownAnswers[] = {
      "629deaf7f48cc23a9e9798bc86b68a329e0ae86c6b742cb2b5985586bf80769e"
      "04df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
      "159c8cad9ad22a85306901958c642356c5574e4c0f248796e964a30ad9716555"},
-    // The hasty ladder loses a carry.
+    // The key is G, and its multiplier is short.
     {Check::kEcdsa, 0, 1,
      "f7fa2e9769da40cba1ae2129f66fdffc56739aee919b308aff98df1437369a1c"
      "901a6795cd8a88f95ebb5f823d6f7b4055aad0f5f8993d37a50517247f5a9622"
@@ -90,6 +90,24 @@ Sample spoil(const KnownAnswer& known) {
   return sample;
 }
 
+// The same rows, with a loss forced on each.
+class LosingRows final : public Rows {
+ public:
+  explicit LosingRows(const Rows& rows) : rows_(rows) {}
+
+  RowShape shape() const override { return rows_.shape(); }
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+            Annex* annex) const override {
+    rows_.pack(first, last, destination, stride, annex);
+    for (; first < last; ++first, destination += stride) {
+      reinterpret_cast<RowHeader*>(destination)->force_loss = true;
+    }
+  }
+
+ private:
+  const Rows& rows_;
+};
+
 bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
   Sample& first = samples.front();
   const auto at = [&](size_t offset) { return k1b_in{&first.bytes.at(offset), sizeof(Sample)}; };
@@ -140,6 +158,18 @@ bool passes_self_test(const Backend& backend) {
     if (!answers(check, std::move(samples), backend)) return false;
   }
   return true;
+}
+
+bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu) {
+  return std::all_of(kChecks.begin(), kChecks.end(), [&](Check check) {
+    DetourCounts detours;
+    return answers_valid_rows(check, 1,
+                              [&](const Work& work) {
+                                const LosingRows rows(*work.rows);
+                                detours = gpu({&rows, work.count, work.outputs});
+                              }) &&
+           detours.redone == 1;
+  });
 }
 
 }  // namespace k1b

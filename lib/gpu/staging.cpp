@@ -96,7 +96,7 @@ void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned) {
     const size_t last = range.first + range.count;
     for (size_t row = range.first; row < last; ++row, pinned += format.size()) {
       const Verdict verdict = *reinterpret_cast<const Verdict*>(pinned);
-      require(verdict.bears(ticket), K1B_ERROR_STALE_OUTPUT);
+      require(verdict.bears(ticket, format.seal_of(pinned)), K1B_ERROR_STALE_OUTPUT);
       if (verdict.outcome() == Outcome::kValid) {
         outputs.accept(row, pinned + sizeof verdict, pinned + format.address_offset());
       } else {
@@ -104,7 +104,7 @@ void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned) {
         outputs.reject(row);
       }
       const Detours detours = verdict.detours();
-      if (detours.redone || detours.square_root) range.detours += {1, detours.redone ? 1U : 0U};
+      if ((detours.redone | detours.square_root) != 0) range.detours += {1, detours.redone};
     }
   }
 }

@@ -28,8 +28,9 @@ struct Case {
 // Takes from the families of a kind in turn.
 std::vector<Case> constructed_cases(Check kind, uint64_t seed, size_t count);
 
-// A multiplier of G for which the hasty ladder loses a carry. Any change to the ladder's arithmetic
-// calls for a new one: a test then fails, and programs/soak/find_lost_carry.cpp finds another.
+// A multiplier of G for which the hasty ladder loses a carry. It is only what makes the benchmark's
+// slowest rows slow, and no test needs it to. After a change to the ladder's arithmetic,
+// k1batch-find-lost-carry finds another.
 constexpr int64_t kLosesACarry = 0xf54f84c2e;
 
 // An ECDSA row that has its ladder repeated, and then needs the square root.

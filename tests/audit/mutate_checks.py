@@ -22,7 +22,7 @@ CONDITIONS = {
     "fold.h": [r"return (\(carries \| borrows\) != 0);"],
     "point.h": [r"return (a\.y == b\.y) \?", r"if \((negate)\)"],
     "generator.h": [r"negate = (is_high\(k\));", r"negative = (value > .*);"],
-    "conclusion.h": [r"return (is_odd\(y\) == problem\.odd) \?"],
+    "conclusion.h": [r"return (is_odd\(y\) == \(problem\.parity != 0\)) \?"],
 }
 
 # By file and condition: why dropping it cannot change a result.

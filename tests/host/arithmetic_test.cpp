@@ -123,11 +123,14 @@ TEST(Field, HastyOperationsAreRightOrSaySo) {
 TEST(Field, ExactlyRepeatsWhatLostACarryOrABorrow) {
   const Field top = element(two_to(256) - 1);
   Field result = {};
-  EXPECT_TRUE(exactly(result, [&](const auto& mode) { return top.in(mode) + top.in(mode); }));
+  EXPECT_TRUE(exactly(
+      result, [&](const auto& mode) { return top.in(mode) + top.in(mode); }, false));
   EXPECT_EQ(residue(result), (two_to(257) - 2) % p());
-  EXPECT_TRUE(exactly(result, [&](const auto& mode) { return -top.in(mode); }));
+  EXPECT_TRUE(exactly(
+      result, [&](const auto& mode) { return -top.in(mode); }, false));
   EXPECT_EQ(residue(result), (1 - two_to(256)) % p());
-  EXPECT_FALSE(exactly(result, [&](const auto& mode) { return square(field(3).in(mode)); }));
+  EXPECT_FALSE(exactly(
+      result, [&](const auto& mode) { return square(field(3).in(mode)); }, false));
   EXPECT_EQ(residue(result), 9);
 }
 

@@ -105,6 +105,7 @@ Scaled without_y(const Point& product, const Point& key, Random& random) {
 }
 
 bool settle(const Problem& problem, State state, const Fractions& fractions) {
+  EXPECT_NE(state, State::kDamaged);
   if (state != State::kFractions) return state == State::kAccepted;
   EXPECT_FALSE(is_zero(fractions.denominator));
   return judge(problem, fractions, inverse(fractions.denominator)) == Outcome::kValid;
@@ -128,7 +129,7 @@ TEST(Conclusions, AgreeWithTheSumInEveryCase) {
                              .a = {},
                              .b = {},
                              .target = element(target),
-                             .odd = key.y.is_odd(),
+                             .parity = key.y.is_odd() ? 1U : 0U,
                              .goal = goal};
     const bool expected = !sum.is_infinity() && sum.x % modulus == target &&
                           (goal == Goal::kXModN || sum.y.is_odd() == (goal == Goal::kXAndOdd));
@@ -138,8 +139,9 @@ TEST(Conclusions, AgreeWithTheSumInEveryCase) {
     Fractions fractions = {};
     const State state = conclude_with_root(problem, y_candidate(problem), first, second, fractions);
     ASSERT_EQ(settle(problem, state, fractions), expected) << i;
-    if (solve_for_y(problem, first, second, fractions)) {
-      ASSERT_EQ(settle(problem, State::kFractions, fractions), expected) << i;
+    if (const State solved = solve_for_y(problem, first, second, fractions);
+        solved != State::kPosed) {
+      ASSERT_EQ(settle(problem, solved, fractions), expected) << i;
     }
   }
 }

@@ -4,6 +4,7 @@
 #include "cuda/kernels/job.h"
 #include "programs/generator/constructed.h"
 #include "tests/support/conversions.h"
+#include "tests/support/hooks.h"
 
 namespace k1b::test {
 namespace {
@@ -102,7 +103,8 @@ TEST(Multiples, EveryEntryAndTurn) {
     if (i % 2 == 0) {
       table.z = tabulate(affine(a), table);
     } else {
-      exactly(table.z, [&](const auto& mode) { return tabulate(affine(a).in(mode), table); });
+      exactly(
+          table.z, [&](const auto& mode) { return tabulate(affine(a).in(mode), table); }, false);
     }
     for (int entry = 0; entry < 3 * kMultipleCount; ++entry) {
       const Digit digit = Digit::of(entry / 3, entry % 3, 0);
@@ -128,25 +130,30 @@ TEST(Ladder, WholeAndInParts) {
   }
 }
 
-TEST(Ladder, ALostCarryWouldGiveAWrongPoint) {
-  Job job = {};
-  job.problem.x = generator().x;
-  job.digits = digits_of(vectors::kLosesACarry);
-  job.tabulate_key();
-  ASSERT_FALSE(job.detours.redone);
-  job.multiply_key(0, 0, kDigitCount);
-  EXPECT_TRUE(job.detours.redone);
-  Losses losses;
-  EXPECT_NE(point(ladder(Hasty(&losses), job.digits, 0, kDigitCount, job.multiples)),
-            point(job.key_part[0].point));
-  EXPECT_EQ(point(job.key_part[0].unscale(generator().y)), vectors::kLosesACarry * g());
+// What the hasty pass computed is spoiled, as by a real loss, and must leave no trace.
+TEST(Ladder, AfterALossOnlyTheExactPassCounts) {
+  Random random(10);
+  const Int k = random.scalar();
+  const std::function<void(uint32_t*)> spoil = [](uint32_t* words) { ++words[3]; };
+  for (const bool force_loss : {false, true}) {
+    Job job = {};
+    job.problem.x = generator().x;
+    job.digits = digits_of(k);
+    job.tabulate_key();
+    job.force_loss = force_loss ? 1 : 0;
+    hooks = {.strike_at = 500, .strike = &spoil};
+    job.multiply_key(0, 0, kDigitCount);
+    hooks = {};
+    EXPECT_EQ(job.detours.redone, job.force_loss);
+    EXPECT_EQ(point(job.key_part[0].unscale(generator().y)) == k * g(), force_loss);
+  }
 }
 
 TEST(Multiples, AKeyThatLosesACarryIsRedone) {
   Random random(6);
   Job job = {};
   Point key;
-  for (int i = 0; i < 100 && !job.detours.redone; ++i) {
+  for (int i = 0; i < 100 && job.detours.redone == 0; ++i) {
     key = random.edge_point();
     job.problem.x = element(key.x);
     job.tabulate_key();
@@ -212,7 +219,7 @@ TEST(Generator, ALostCarryIsRedone) {
   Job job = {};
   job.problem.b = {{17}};
   Point planted;
-  for (int i = 0; i < 100 && !job.detours.redone; ++i) {
+  for (int i = 0; i < 100 && job.detours.redone == 0; ++i) {
     planted = random.point_from(random.edge_value());
     table.at(0, 1) = affine(random.point_from(random.edge_words()));
     table.at(1, 1) = affine(planted);

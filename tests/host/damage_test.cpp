@@ -1,6 +1,6 @@
 // A device that reports success and does wrong: verdicts fail closed.
 #include "tests/support/backend_test.h"
-#include "tests/support/bounds.h"
+#include "tests/support/hooks.h"
 #include "tests/support/stand_in.h"
 
 namespace k1b::test {
@@ -77,6 +77,27 @@ TEST_F(Damage, NoBitOfAResultChangesItsVerdict) {
       EXPECT_EQ(run(sample, flip(Step::kJudge, verdict, bit)) == K1B_OK, only_counts_detours);
     }
   }
+}
+
+TEST_F(Damage, AutoRedoesARowThatFailsItsSelfCheck) {
+  k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+  config.gpu_min_rows = 1;
+  const Context context(config);
+  flip(
+      Step::kSpreadMultiply,
+      [](const Chunk& chunk) -> auto& { return chunk.jobs[0].generator_part; }, 9)();
+  const Sample sample(Check::kRecover, 3);
+  EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_EQ(context.info().device_status, K1B_ERROR_DEVICE_FAULT);
+  EXPECT_EQ(context.info().cpu_rows, 3U);
+}
+
+TEST_F(Damage, TheSelfTestNoticesARareRowThatTakesTheUsualPath) {
+  const Context context(client::config_for(K1B_BACKEND_CUDA));
+  stand_in().after_launch = [](const Launch& launch, const Chunk& chunk) {
+    if (launch.step == Step::kPose) chunk.jobs[0].force_loss = 0;
+  };
+  EXPECT_EQ(k1b_self_test(context.get()), K1B_ERROR_SELF_TEST);
 }
 
 TEST_F(Damage, ARoleThatDidNotRunIsNoticed) {

@@ -4,7 +4,7 @@
 
 #include "lib/gpu/layout.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/bounds.h"
+#include "tests/support/hooks.h"
 #include "tests/support/stand_in.h"
 
 namespace k1b::test {

@@ -2,7 +2,7 @@
 #include <future>
 
 #include "tests/support/backend_test.h"
-#include "tests/support/bounds.h"
+#include "tests/support/hooks.h"
 #include "tests/support/host_memory.h"
 #include "tests/support/stand_in.h"
 
@@ -212,7 +212,7 @@ TEST_F(Faults, ADeviceThatAcceptsEverythingIsRefused) {
   stand_in().after_launch = [](const Launch& launch, const Chunk& chunk) {
     for (size_t i = 0; launch.step == Step::kJudge && i < chunk.count; ++i) {
       auto& verdict = reinterpret_cast<Verdict&>(chunk.results[i * chunk.result_format.size()]);
-      verdict = Verdict::of(verdict.word >> 8, Outcome::kValid, verdict.detours());
+      verdict = Verdict::of(verdict.word >> 8, {}, Outcome::kValid, verdict.detours());
     }
   };
   EXPECT_EQ(k1b_self_test(running.get()), K1B_ERROR_SELF_TEST);

@@ -51,10 +51,10 @@ inline Affine<> affine(const Point& a) { return {element(a.x), element(a.y)}; }
 
 // With a random z, or any x and y for infinity.
 inline Jacobian<> jacobian(const Point& a, Random& random) {
-  if (a.is_infinity())
-    return {element(random.edge_value()), element(random.edge_value()),
-            element(random.pick<Int>({0, p()}))};
   const Int z = random.edge_scalar();
+  if (a.is_infinity()) {  // With y^2 = x^3, as the formulas leave it.
+    return {element(z * z % p()), element(z * z * z % p()), element(random.pick<Int>({0, p()}))};
+  }
   return {element(a.x * z * z % p()), element(a.y * z * z * z % p()), element(z)};
 }
 

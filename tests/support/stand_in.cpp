@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/kernels/steps.h"
 #include "lib/base/error.h"
 #include "lib/base/fork.h"
 #include "lib/device/device.h"
 #include "tests/support/host_memory.h"
+#include "tests/support/twin.h"
 
 namespace k1b {
 namespace {
@@ -20,22 +20,8 @@ namespace {
 using test::Fault;
 using test::stand_in;
 
-template <uint32_t... S>
-void run_threads(const Launch& launch, const Chunk& chunk,
-                 std::integer_sequence<uint32_t, S...> /*steps*/) {
-  constexpr std::array kSteps = {run_step<Step{S}>...};
-  // Backwards, since a GPU promises no order.
-  for (uint32_t role = launch.roles; role-- > 0;) {
-    for (uint32_t i = launch.threads; i-- > 0;)
-      kSteps.at(static_cast<size_t>(launch.step))(chunk, i, role);
-  }
-}
-
 void run_kernel(Launch launch, const Chunk& chunk) {
   if (stand_in().before_launch) stand_in().before_launch(launch, chunk);
-  const auto run = [&] {
-    run_threads(launch, chunk, std::make_integer_sequence<uint32_t, kStepCount>{});
-  };
   // The real steps build each size of table once. The tests open hundreds of contexts.
   if (launch.step == Step::kFillOtherEntries && chunk.generator.at(0, 1).x == generator().x) {
     static std::mutex mutex;
@@ -44,13 +30,13 @@ void run_kernel(Launch launch, const Chunk& chunk) {
     const GeneratorTable& table = chunk.generator;
     std::vector<Affine<>>& built = tables[table.bits];
     if (built.empty()) {
-      run();
+      test::run_on_host(launch, chunk);
       built.assign(table.entries, table.entries + table.size());
     }
     std::copy(built.begin(), built.end(), table.entries);
     return;
   }
-  run();
+  test::run_on_host(launch, chunk);
   if (stand_in().after_launch) stand_in().after_launch(launch, chunk);
 }
 

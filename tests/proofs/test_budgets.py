@@ -39,10 +39,10 @@ class Resources(unittest.TestCase):
 class Instructions(unittest.TestCase):
     def test_the_field_keeps_to_its_counts(self):
         # All arithmetic instructions, and IMAD.WIDE among them.
-        budgets = {"product": (108, 64), "hasty_multiply": (126, 73), "hasty_square": (116, 45)}
+        budgets = {"product": (108, 64), "counted_multiply": (126, 73), "counted_square": (116, 45)}
         for architecture in (89, 90):
             with tempfile.NamedTemporaryFile() as cubin:
-                compile_for(architecture, "tests/ptx/probes.cu", cubin.name)
+                compile_for(architecture, "tests/proofs/probes.cu", cubin.name)
                 listing = subprocess.check_output(["nvdisasm", "-c", cubin.name], text=True)
             for name, (most, most_wide) in budgets.items():
                 code = listing.split(f"\n.text.{name}:")[1].split("\n.text.")[0]

@@ -1,4 +1,4 @@
-#include "tests/support/bounds.h"
+#include "tests/support/hooks.h"
 
 #include <cstdlib>
 #include <iostream>
@@ -10,3 +10,9 @@ void k1b::bound_broken(const char* condition, const char* file, int line) {
   std::cerr << file << ':' << line << ": broken bound: " << condition << '\n';
   std::abort();
 }
+
+void k1b::on_live_value(uint32_t* eight_words) {
+  if (test::hooks.live_values++ == test::hooks.strike_at) (*test::hooks.strike)(eight_words);
+}
+
+bool k1b::self_checks_are_on() { return test::hooks.self_checks; }

@@ -1,0 +1,32 @@
+// A byte that changes if any one bit of some values does. Values that wait in memory carry one,
+// since most cards have no ECC.
+#pragma once
+
+#include "cuda/arithmetic/portable.h"
+
+namespace k1b {
+
+class Seal {
+ public:
+  K1B_INLINE Seal& operator<<(uint32_t word) {
+    sum_ ^= word;
+    return *this;
+  }
+
+  template <int N>
+  K1B_INLINE Seal& operator<<(const uint32_t (&words)[N]) {
+    K1B_UNROLL
+    for (const uint32_t word : words) sum_ ^= word;
+    return *this;
+  }
+
+  K1B_INLINE uint8_t byte() const {
+    const uint32_t half = sum_ ^ sum_ >> 16;
+    return static_cast<uint8_t>(half ^ half >> 8);
+  }
+
+ private:
+  uint32_t sum_ = 0;
+};
+
+}  // namespace k1b

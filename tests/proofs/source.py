@@ -1,0 +1,17 @@
+"""The constants, as the device code spells them."""
+
+import re
+from pathlib import Path
+
+CUDA = Path(__file__).parents[2] / "cuda"
+
+
+def constant(file, name, index=0):
+    """A hexadecimal constant, among those that follow the first mention of a name."""
+    text = (CUDA / file).read_text()
+    return int(re.findall(r'from_hex(?:<\d>)?\("(\w+)"\)', text[text.index(name) :])[index], 16)
+
+
+P = constant("arithmetic/field.h", "field_prime")
+N = constant("arithmetic/scalar.h", "group_order")
+BETA = constant("curve/multiples.h", "kOnce")

@@ -1,0 +1,22 @@
+// The tests' side of the hooks in cuda/arithmetic/portable.h. A broken bound ends the program.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+
+namespace k1b::test {
+
+// Set while a test feeds the device code stale memory on purpose.
+inline std::atomic<bool> bounds_may_break = false;
+
+// For the device code that this thread runs itself.
+struct Hooks {
+  int64_t live_values = 0;  // So far.
+  int64_t strike_at = -1;   // The number of the one that `strike` gets.
+  const std::function<void(uint32_t*)>* strike = nullptr;
+  bool self_checks = true;
+};
+inline thread_local constinit Hooks hooks;
+
+}  // namespace k1b::test
