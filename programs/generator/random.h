@@ -17,6 +17,7 @@ class Random {
   int between(int low, int high) {
     return low + static_cast<int>(below(static_cast<size_t>(high - low) + 1));
   }
+  uint64_t word() { return engine_(); }
   bool coin() { return below(2) == 0; }
   void fill(std::span<uint8_t> bytes);
 

@@ -1,4 +1,4 @@
-add_library(k1batch_soak_round STATIC soak_round.cpp)
+add_library(k1batch_soak_round STATIC hot_round.cpp soak_round.cpp)
 target_link_libraries(k1batch_soak_round PUBLIC k1batch_vectors)
 
 add_executable(k1batch-soak soak.cpp)

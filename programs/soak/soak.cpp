@@ -1,11 +1,11 @@
-// k1batch-soak: qualifies a card by comparing it with libsecp256k1 for a given time.
+// k1batch-soak: qualifies a card by keeping it hot, and checking its answers, for a given time.
 #include <fmt/format.h>
 
 #include <chrono>
 #include <future>
 
 #include "programs/shared/options.h"
-#include "programs/soak/soak_round.h"
+#include "programs/soak/hot_round.h"
 
 namespace {
 
@@ -14,6 +14,8 @@ using k1b::client::write_output;
 using k1b::tools::Tally;
 
 void add(Tally& total, const Tally& part) {
+  total.hot += part.hot;
+  total.sampled += part.sampled;
   total.ordinary += part.ordinary;
   total.constructed += part.constructed;
   total.invalid += part.invalid;
@@ -22,7 +24,7 @@ void add(Tally& total, const Tally& part) {
 }
 
 // Batches of 1 to 65,536 rows reach both kinds of kernel, and several chunks a call.
-Tally soak(k1b_context* context, uint64_t seed, Clock::time_point end) {
+Tally soak_mixed(k1b_context* context, uint64_t seed, Clock::time_point end) {
   k1b::vectors::Random random(seed);
   Tally total;
   do {
@@ -34,12 +36,22 @@ Tally soak(k1b_context* context, uint64_t seed, Clock::time_point end) {
   return total;
 }
 
+Tally soak_hot(k1b_context* context, size_t count, uint64_t seed, Clock::time_point end) {
+  k1b::vectors::Random random(seed);
+  k1b::tools::HotRounds rounds(context, count, random);
+  Tally total;
+  do {
+    add(total, rounds.next());
+  } while (Clock::now() < end && total.disagreements.empty());
+  return total;
+}
+
 int run(int argc, char** argv) {
   k1b_config config = k1b::client::config_for(K1B_BACKEND_CUDA);
   unsigned seconds = 60;
   uint32_t seed = std::random_device()();
   CLI::App app(
-      "Compares a GPU with libsecp256k1 on valid, corrupted and constructed rows.\n"
+      "Keeps a GPU hot with random signatures, and compares it with libsecp256k1.\n"
       "Exit status: 0 all agree, 1 not, 2 could not run.",
       "k1batch-soak");
   k1b::client::add_context_options(app, config);
@@ -54,8 +66,12 @@ int run(int argc, char** argv) {
                            seconds, seed, before.threads));
   const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
   std::vector<std::future<Tally>> threads;
-  for (uint64_t i = 0; i < before.threads; ++i) {
-    threads.push_back(std::async(std::launch::async, soak, context.get(), i << 32 | seed, end));
+  const size_t hot_count = before.backend == K1B_BACKEND_CUDA ? 1 << 18 : 1 << 8;
+  for (uint64_t i = 0; i < std::max<uint64_t>(before.threads, 2); ++i) {
+    threads.push_back(std::async(std::launch::async, [&, i] {
+      return i % 2 == 0 && i < 16 ? soak_hot(context.get(), hot_count, i << 32 | seed, end)
+                                  : soak_mixed(context.get(), i << 32 | seed, end);
+    }));
   }
   Tally total;
   for (auto& thread : threads) add(total, thread.get());
@@ -63,11 +79,12 @@ int run(int argc, char** argv) {
   for (const std::string& line : total.disagreements) write_output(line + '\n');
   const k1b_info after = context.info();
   write_output(fmt::format(
-      "{} distinct signed or corrupted rows and {} constructed: {} invalid, {} on the GPU, {} by a "
-      "rare path\n"
+      "{} random signatures recovered or verified, {} of them put to libsecp256k1\n"
+      "{} distinct signed or corrupted rows and {} constructed, all put to libsecp256k1\n"
+      "{} invalid, {} on the GPU, {} by a rare path\n"
       "{} disagreements\n",
-      total.ordinary, total.constructed, total.invalid, after.gpu_rows, after.detour_rows,
-      total.disagreements.size()));
+      total.hot, total.sampled, total.ordinary, total.constructed, total.invalid, after.gpu_rows,
+      after.detour_rows, total.disagreements.size()));
   // AUTO hides a fault by finishing on the CPU, but such a card has not passed.
   if (after.device_faults != 0) k1b::client::throw_on_error(after.device_status);
   return total.disagreements.empty() ? 0 : 1;

@@ -79,6 +79,15 @@ std::vector<Row> mixed_rows(Check kind, size_t count, size_t constructed_every, 
 
 }  // namespace
 
+std::string disagreement(Check kind, const Row& row, k1b_high_s high_s, int expected, int found) {
+  return fmt::format(
+      "{}: the verdict should be {}, and k1batch says {}. high_s {} digest {} signature {} "
+      "key {} key_size {} recovery_id {} tweak {} output_key {} parity {} message {}",
+      name_of(kind), expected, found, high_s, to_hex(row.digest), to_hex(row.signature),
+      to_hex(row.key), row.key_size, row.recovery_id, to_hex(row.tweak), to_hex(row.output_key),
+      row.parity, to_hex(row.message));
+}
+
 Tally soak_round(k1b_context* context, Check kind, size_t count, size_t constructed_every,
                  Random& random) {
   Tally tally;
@@ -119,12 +128,9 @@ Tally soak_round(k1b_context* context, Check kind, size_t count, size_t construc
     if (want_address) addresses.take(i, found.address.data());
     if (expected.valid == 0) ++tally.invalid;
     if (found == expected) continue;
-    tally.disagreements.push_back(fmt::format(
-        "{} row {} of {}: libsecp256k1 says {}, k1batch {}. high_s {} digest {} signature {} "
-        "key {} key_size {} recovery_id {} tweak {} output_key {} parity {} message {}",
-        name_of(kind), i, count, expected.valid, found.valid, high_s, to_hex(row.digest),
-        to_hex(row.signature), to_hex(row.key), row.key_size, row.recovery_id, to_hex(row.tweak),
-        to_hex(row.output_key), row.parity, to_hex(row.message)));
+    tally.disagreements.push_back(
+        fmt::format("row {} of {}, {}", i, count,
+                    disagreement(kind, row, high_s, expected.valid, found.valid)));
   }
   if (!verdicts.is_clean() || !recovered.is_clean() || !addresses.is_clean()) {
     tally.disagreements.push_back(

@@ -264,7 +264,7 @@ class Others(unittest.TestCase):
     def test_soak(self):
         command = [BUILD / "k1batch-soak", "--backend", "auto", "--seconds", "1", "--seed", "1"]
         out = subprocess.check_output(command, text=True)
-        self.assertRegex(out, r"\n[1-9]\d* distinct .*\n0 disagreements\n$")
+        self.assertRegex(out, r"\n[1-9]\d* random .*\n[1-9]\d* distinct .*\n.*\n0 disagreements\n$")
 
 
 if __name__ == "__main__":
