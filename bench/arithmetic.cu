@@ -46,8 +46,9 @@ K1B_INLINE Jacobian<> start_of(uint32_t thread, const Affine<>& seed) {
 }
 
 template <Operation O>
-__global__ __launch_bounds__(kMaxBlock, kResidentBlocks) void kernel(Affine<> seed,
-                                                                     Jacobian<>* results) {
+__global__ __launch_bounds__(kMaxBlock,
+                             kResidentBlocks<Step::kMultiply>) void kernel(Affine<> seed,
+                                                                           Jacobian<>* results) {
   const uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
   results[thread] = repeat<O>(start_of(thread, seed), seed);
 }
@@ -60,7 +61,7 @@ template <Operation O>
 Timing measure() {
   int multiprocessors = 0;
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
-  const uint32_t blocks = 2 * kResidentBlocks * multiprocessors;
+  const uint32_t blocks = 2 * kResidentBlocks<Step::kMultiply> * multiprocessors;
   const uint32_t threads = blocks * kMaxBlock;
   Jacobian<>* results = nullptr;
   cudaEvent_t start = nullptr;

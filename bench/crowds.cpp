@@ -109,9 +109,12 @@ Timing time_block() {
 
 // A batch of one Schnorr row, which its callback checks, refills and submits again.
 struct Relay {
-  const Workload& workload;
+  Relay(const std::atomic<bool>& its_stop, size_t first, size_t its_step)
+      : stop(its_stop), index(first), step(its_step) {}
+
+  const Workload& workload = Workload::get(Check::kSchnorr);
   const std::atomic<bool>& stop;
-  client::Batch batch;
+  client::Batch batch{context_for(K1B_BACKEND_AUTO)};
   size_t index;
   size_t step;
   std::atomic<size_t> rows = 0;
@@ -137,10 +140,7 @@ struct Relay {
 Timing time_callbacks(size_t batches) {
   std::atomic<bool> stop = false;
   std::deque<Relay> relays;
-  while (relays.size() < batches) {
-    relays.emplace_back(Workload::get(Check::kSchnorr), stop,
-                        client::Batch(context_for(K1B_BACKEND_AUTO)), relays.size(), batches);
-  }
+  while (relays.size() < batches) relays.emplace_back(stop, relays.size(), batches);
   for (Relay& relay : relays) relay.send();
   const Timing timing = steady_rate([&] { return total_rows(relays); });
   stop = true;

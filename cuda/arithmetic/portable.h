@@ -5,6 +5,7 @@
 
 #ifdef __CUDA_ARCH__
 #define K1B_INLINE __host__ __device__ __forceinline__
+#define K1B_INLINE_LAMBDA __attribute__((always_inline))
 #define K1B_UNROLL _Pragma("unroll")
 #define K1B_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -13,6 +14,7 @@
 #else
 #define K1B_INLINE inline
 #endif
+#define K1B_INLINE_LAMBDA
 #define K1B_UNROLL
 #define K1B_NO_UNROLL
 #endif
@@ -54,6 +56,12 @@ bool self_checks_are_on();
 #endif
 
 namespace k1b {
+
+#ifdef __CUDA_ARCH__
+constexpr bool kOnDevice = true;
+#else
+constexpr bool kOnDevice = false;
+#endif
 
 // Holds the warps of a block at one place in a long loop, so that they share its instruction
 // fetches. No data crosses here: no result depends on it, and the host needs no twin.

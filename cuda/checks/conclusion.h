@@ -92,7 +92,6 @@ K1B_INLINE State solve_for_y(const Problem& problem, const Scaled& scaled, const
   const Field g = y_squared(problem.x);
   const Field za2 = g * square(a.z);
   const Field zb2 = square(b.z);
-  if (K1B_FAILS(is_on_curve(a.x, a.y, za2) && is_on_curve(b.x, b.y, zb2))) return State::kDamaged;
   const Field xa = a.x * zb2;
   const Field xb = b.x * za2;
   const Field ya = a.y * zb2 * b.z;
@@ -101,9 +100,16 @@ K1B_INLINE State solve_for_y(const Problem& problem, const Scaled& scaled, const
   const Field xr = problem.target * z2;
   const Field dx = xb - xa;
   const Field tg = t * g;
+  const Field yb2 = t * tg;
+  const Field ya2 = square(ya);
+  const Field dx2 = square(dx);
+
+  // Both points are on one curve: yb^2 - ya^2 = xb^3 - xa^3.
+  const Field xab = xa * xb;
+  if (K1B_FAILS(yb2 - ya2 == dx * (dx2 + xab + xab + xab))) return State::kDamaged;
 
   // (t*y - ya)^2 = dx^2 * (xa + xb + xr), and y^2 = g.
-  const Field numerator = t * tg + square(ya) - square(dx) * (xa + xb + xr);
+  const Field numerator = yb2 + ya2 - dx2 * (xa + xb + xr);
   const Field denominator = t * (ya + ya);
   if (is_zero(dx)) return State::kPosed;           // The points are equal or opposite.
   if (is_zero(denominator)) return State::kPosed;  // One of them is infinity.

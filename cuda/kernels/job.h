@@ -4,6 +4,7 @@
 #include "cuda/checks/conclusion.h"
 #include "cuda/curve/generator.h"
 #include "cuda/curve/ladder.h"
+#include "cuda/curve/paired.h"
 
 namespace k1b {
 
@@ -36,26 +37,39 @@ struct alignas(128) Job {
     return quotient;
   }
 
+  // `compute` must be inlined, or its counts of losses live in memory.
   template <class Result, class Compute>
   K1B_INLINE void compute_exactly(Result& result, Compute compute) {
     if (exactly(result, compute, force_loss != 0)) detours.redone = 1;
   }
 
   K1B_INLINE void tabulate_key() {
-    compute_exactly(multiples.z, [this](const auto& mode) {
+    compute_exactly(multiples.z, [this](const auto& mode) K1B_INLINE_LAMBDA {
       return tabulate(Scaled::key(problem.x).in(mode), multiples);
     });
   }
 
   K1B_INLINE void multiply_key(int part, int low_digit, int high_digit) {
-    compute_exactly(key_part[part].point, [&](const auto& mode) {
+    compute_exactly(key_part[part].point, [&](const auto& mode) K1B_INLINE_LAMBDA {
       return ladder(mode, digits, low_digit, high_digit, multiples);
     });
     if (K1B_FAILS(digits.is_intact())) state = State::kDamaged;
   }
 
+  // Both threads of the pair store the same result. After a loss, each repeats the ladder alone.
+  K1B_INLINE void multiply_key(const Pair& pair, int part, int low_digit, int high_digit) {
+    compute_exactly(key_part[part].point, [&]<class Mode>(const Mode& mode) K1B_INLINE_LAMBDA {
+      if constexpr (Mode::kExact) {
+        return ladder(mode, digits, low_digit, high_digit, multiples);
+      } else {
+        return ladder(pair, mode, digits, low_digit, high_digit, multiples);
+      }
+    });
+    if (K1B_FAILS(digits.is_intact())) state = State::kDamaged;
+  }
+
   K1B_INLINE void multiply_generator(const GeneratorTable& table) {
-    compute_exactly(generator_part, [&](const auto& mode) {
+    compute_exactly(generator_part, [&](const auto& mode) K1B_INLINE_LAMBDA {
       return times_generator(mode, divided(problem.b), table);
     });
   }

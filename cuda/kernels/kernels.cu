@@ -7,8 +7,8 @@ namespace k1b {
 
 template <Step S>
 __global__ __launch_bounds__(kMaxBlock,
-                             kResidentBlocks) void kernel(const __grid_constant__ Chunk chunk,
-                                                          uint32_t threads) {
+                             kResidentBlocks<S>) void kernel(const __grid_constant__ Chunk chunk,
+                                                             uint32_t threads) {
   const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index < threads) run_step<S>(chunk, index, blockIdx.y);
 }

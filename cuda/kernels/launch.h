@@ -16,22 +16,24 @@ enum class Step : uint32_t {
   kAddTweak,
   kSpreadPrepare,
   kSpreadMultiply,
+  kPairedMultiply,
   kSpreadConclude,
   kInvertDenominators,
   kJudge,
 };
 constexpr uint32_t kStepCount = static_cast<uint32_t>(Step::kJudge) + 1;
 
-// The threads that share a row in the two steps that have several. The slowest come first, so that
+// The threads that share a row in the steps that have several. The slowest come first, so that
 // the GPU gives each of their blocks a multiprocessor of its own.
 enum PrepareRole : uint32_t { kTableRole, kScalarRole, kPrepareRoles };
 enum MultiplyRole : uint32_t { kHighRole, kLowRole, kRootRole, kGeneratorRole, kMultiplyRoles };
 static_assert(kMultiplyRoles <= kMaxRoles);
 
 // The largest block, which is one warp for each scheduler of a multiprocessor, and how many of them
-// must fit on one. That leaves each thread 128 registers.
+// must fit on one. Four leave each thread 128 registers. Pairs need more, and never fill the GPU.
 constexpr uint32_t kMaxBlock = 128;
-constexpr uint32_t kResidentBlocks = 4;
+template <Step S>
+constexpr uint32_t kResidentBlocks = S == Step::kPairedMultiply ? 3 : 4;
 
 // A chunk of rows. All pointers are into device memory.
 struct Chunk {
@@ -46,7 +48,7 @@ struct Chunk {
   GeneratorTable generator;
 };
 
-// Runs a step for each index below `threads` in each role. Its threads exchange no data.
+// Runs a step for each index below `threads` in each role.
 struct Launch {
   Step step;
   uint32_t threads;

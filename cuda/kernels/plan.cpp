@@ -21,7 +21,11 @@ Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
     add(Step::kMultiply, count);
   } else {
     add(Step::kSpreadPrepare, count, kPrepareRoles, light);
-    add(Step::kSpreadMultiply, count, kMultiplyRoles);
+    if (kernels == Kernels::kPaired) {
+      add(Step::kPairedMultiply, 2 * count, kMultiplyRoles);
+    } else {
+      add(Step::kSpreadMultiply, count, kMultiplyRoles);
+    }
     add(Step::kSpreadConclude, count, 1, light);
   }
   // With its square root in hand, ECDSA is decided without an inversion.

@@ -9,7 +9,8 @@
 namespace k1b {
 
 enum class Kernels {
-  kLatency,     // Several threads a row, and an inversion of its own.
+  kPaired,      // Like the next, with the ladder on pairs of threads.
+  kSpread,      // Several threads a row, and an inversion of its own.
   kThroughput,  // One thread a row, no square root, and shared inversions.
 };
 

@@ -1,5 +1,6 @@
-// Which thread runs which phase of which row. Threads meet only through the jobs, and only from one
-// step to the next, so a loop over run_step on the host is a faithful twin of a kernel.
+// Which thread runs which phase of which row. Apart from those of a Pair, threads meet only through
+// the jobs, and only from one step to the next. So a loop over run_step on the host is a faithful
+// twin of a kernel.
 #pragma once
 
 #include <cstddef>
@@ -75,6 +76,18 @@ K1B_INLINE void write_result(const Chunk& chunk, uint32_t index) {
 // and takes about as long as the low part.
 constexpr int kSpreadCut = 31;
 
+K1B_INLINE void take_side_role(const Chunk& chunk, Job& job, uint32_t role) {
+  if (role == kGeneratorRole) return job.multiply_generator(chunk.generator);
+  job.key_y = y_candidate(job.problem);
+}
+
+// Alone, or with a Pair.
+template <class... Partner>
+K1B_INLINE void take_ladder_role(Job& job, uint32_t role, const Partner&... pair) {
+  const bool high = role == kHighRole;
+  job.multiply_key(pair..., high ? 1 : 0, high ? kSpreadCut : 0, high ? kDigitCount : kSpreadCut);
+}
+
 // The steps that only posed jobs take.
 template <Step S>
 K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t role) {
@@ -94,20 +107,31 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
     if (problem.divides()) job.inverse_divisor = inverse(problem.divisor);
     recode(job.divided(problem.a), job.digits);
   } else if constexpr (S == Step::kSpreadMultiply) {
-    if (role == kRootRole) {
-      job.key_y = y_candidate(problem);
-    } else if (role == kGeneratorRole) {
-      job.multiply_generator(chunk.generator);
-    } else {
-      const bool high = role == kHighRole;
-      job.multiply_key(high ? 1 : 0, high ? kSpreadCut : 0, high ? kDigitCount : kSpreadCut);
-    }
+    if (role == kRootRole || role == kGeneratorRole) return take_side_role(chunk, job, role);
+    take_ladder_role(job, role);
   } else {
     static_assert(S == Step::kSpreadConclude);
     job.settle(conclude_with_root(problem, job.key_y,
                                   {job.key_part[0].point + job.key_part[1].point},
                                   job.generator_part, job.fractions));
   }
+}
+
+// kSpreadMultiply with two threads a row for each part of the ladder. The other roles leave their
+// second half of threads idle.
+K1B_INLINE void multiply_in_pairs(const Chunk& chunk, uint32_t index, uint32_t role) {
+  if (role == kRootRole || role == kGeneratorRole) {
+    if (index >= chunk.count) return;
+    Job& job = chunk.jobs[index];
+    if (job.state == State::kPosed) take_side_role(chunk, job, role);
+    ++job.steps_done[role];
+    return;
+  }
+  Job& job = chunk.jobs[index / 2];
+  const bool is_posed = job.state == State::kPosed;
+  const Pair pair(index, is_posed);
+  if (is_posed && pair.has_work()) take_ladder_role(job, role, pair);
+  if (pair.is_first()) ++job.steps_done[role];
 }
 
 template <Step S>
@@ -118,6 +142,8 @@ K1B_INLINE void run_step(const Chunk& chunk, uint32_t index, [[maybe_unused]] ui
     chunk.generator.fill_other(index);
   } else if constexpr (S == Step::kInvertDivisors || S == Step::kInvertDenominators) {
     invert_group<S>(chunk, index);
+  } else if constexpr (S == Step::kPairedMultiply) {
+    multiply_in_pairs(chunk, index, role);
   } else if constexpr (S == Step::kJudge) {
     write_result(chunk, index);
   } else {

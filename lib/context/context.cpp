@@ -6,6 +6,7 @@
 
 using k1b::Error;
 using k1b::error_of;
+using k1b::Kernels;
 using k1b::Lane;
 using k1b::Request;
 using k1b::require;
@@ -46,7 +47,7 @@ void k1b_context::give_up_gpu_unless(const std::function<void()>& work) {
 }
 
 void k1b_context::find_break_evens(size_t fixed_rows) {
-  const auto gpu = [&](const Work& work) { run_on_gpu(work, Lane::kSmall); };
+  const auto gpu = [&](const Work& work) { run_on_gpu(work); };
   const auto cpu = [&](const Work& work) { run_on_cpu(work, pool_); };
   for (const k1b::Check check : k1b::kChecks) {
     k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(check));
@@ -59,16 +60,17 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
 }
 
 // For the library's own rows, which the counters leave out.
-k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, Lane lane) {
+k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernels> kernels) {
   k1b::AwaitedRequest request(work);
-  gpu_->run(request, lane);
+  request.kernels = kernels;
+  gpu_->run(request, kernels == Kernels::kThroughput ? Lane::kLarge : Lane::kSmall);
   request.error.throw_if_failed();
   return request.detours;
 }
 
 void k1b_context::test_gpu() {
-  for (const Lane lane : {Lane::kSmall, Lane::kLarge}) {  // Each has kernels of its own.
-    const auto gpu = [&](const Work& work) { return run_on_gpu(work, lane); };
+  for (const Kernels kernels : {Kernels::kPaired, Kernels::kSpread, Kernels::kThroughput}) {
+    const auto gpu = [&](const Work& work) { return run_on_gpu(work, kernels); };
     require(k1b::passes_self_test(gpu) && k1b::repeats_after_a_loss(gpu), K1B_ERROR_SELF_TEST);
   }
 }

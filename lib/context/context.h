@@ -44,7 +44,7 @@ struct k1b_context {
  private:
   void give_up_gpu_unless(const std::function<void()>& work);
   void find_break_evens(size_t fixed_rows);
-  k1b::DetourCounts run_on_gpu(const k1b::Work& work, k1b::Lane lane);
+  k1b::DetourCounts run_on_gpu(const k1b::Work& work, std::optional<k1b::Kernels> kernels = {});
   void test_gpu();
   k1b::Error why_no_gpu() const;
   k1b::BreakEven& break_even_of(const k1b::Work& work);

@@ -35,7 +35,7 @@ class Hasher {
     void* digest = nullptr;  // Null while the lane is free.
   };
 
-  void load_block(size_t lane);
+  void load_block(size_t index);
   void step();
 
   Sponges sponges_{};

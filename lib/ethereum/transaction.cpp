@@ -155,7 +155,7 @@ k1b_reason parse_transaction(Bytes transaction, uint64_t chain_id, Signed& resul
                                   : read_legacy_v(value_of(v), chain_id, result);
   if (reason != K1B_REASON_NONE) return reason;
   if (r.content.size() > 32 || s.content.size() > 32) return K1B_REASON_BAD_SIGNATURE;
-  put_integer(r, &result.signature[0]);
+  put_integer(r, result.signature.data());
   put_integer(s, &result.signature[32]);
 
   Payload& payload = result.payload;

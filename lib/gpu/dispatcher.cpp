@@ -6,12 +6,23 @@
 namespace k1b {
 namespace {
 
-// A small chunk is over in well under this, and sleeping would add a fifth to it.
+// A chunk of a small or middling demand is over within this, and sleeping would add up to a fifth.
 constexpr std::chrono::microseconds kSmallChunkSpin{1500};
 
-// The latency kernels do twice the work. Once this many slots' worth of rows are in demand, they
-// keep the GPU so full that the throughput kernels end sooner.
-constexpr size_t kCrowdedSlots = 3;
+// A depth is the rows in demand for each multiprocessor. Pairs of threads gain only while each of
+// their warps has a scheduler to itself. The spread kernels do twice the work of the throughput
+// kernels, which end sooner once the GPU is full.
+constexpr size_t kDeepestForPairs = 32;
+constexpr size_t kDeepestForSpreading = 192;
+constexpr size_t kDeepestForSpinning = 512;
+
+Kernels kernels_for(const Manifest& manifest, Lane lane, size_t depth) {
+  for (const Range& range : manifest.ranges) {
+    if (range.request->kernels) return *range.request->kernels;
+  }
+  if (lane == Lane::kLarge || depth > kDeepestForSpreading) return Kernels::kThroughput;
+  return depth > kDeepestForPairs ? Kernels::kSpread : Kernels::kPaired;
+}
 
 }  // namespace
 
@@ -112,8 +123,9 @@ Slot& Dispatcher::launch(Lock& lock) {
   is_filling_ = false;
   pass_on(lock);
 
-  const bool for_latency = lane_ == Lane::kSmall && demand <= kCrowdedSlots * slot_size_.rows;
-  slot.launch(for_latency ? Kernels::kLatency : Kernels::kThroughput, demand);
+  const size_t depth = (demand - 1) / workshop_.device.properties().multiprocessors + 1;
+  slot.is_soon_over = lane_ == Lane::kSmall || depth <= kDeepestForSpinning;
+  slot.launch(kernels_for(slot.manifest, lane_, depth), demand);
   return slot;
 }
 
@@ -147,8 +159,7 @@ List<Request> Dispatcher::settle(Slot& slot, Error error) {
 }
 
 void Dispatcher::land(Slot& slot) {
-  const Error error =
-      slot.land(lane_ == Lane::kSmall ? kSmallChunkSpin : std::chrono::microseconds{});
+  const Error error = slot.land(slot.is_soon_over ? kSmallChunkSpin : std::chrono::microseconds{});
   List<Task> tasks;
   for (List<Request> settled = settle(slot, error); !settled.empty();)
     settled.pop().on_settled(tasks);

@@ -51,6 +51,7 @@ class Slot {
 
   Manifest manifest;
   std::chrono::steady_clock::time_point filled_at;
+  bool is_soon_over = false;
   Slot* next = nullptr;
 
  private:

@@ -25,10 +25,15 @@ constexpr RowShape kRecoverShape = {{Check::kRecover}, sizeof(RecoverRow)};
 constexpr RowShape kSchnorrShape = {{Check::kSchnorr}, sizeof(SchnorrRow)};
 constexpr RowShape kTweakShape = {{Check::kTweak}, sizeof(TweakRow)};
 
+template <class Row>
+Row& row_at(void* place) {
+  return *static_cast<Row*>(place);
+}
+
 // Reads nothing of a key whose length no key has.
 inline void pack_ecdsa(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
                        const uint8_t* key, size_t key_size, bool reject_high_s) {
-  auto& row = *reinterpret_cast<EcdsaRow*>(destination);
+  auto& row = row_at<EcdsaRow>(destination);
   row.header = {0, Check::kEcdsa, reject_high_s};
   load(row.digest, digest);
   load_signature(row, signature);
@@ -41,7 +46,7 @@ inline void pack_ecdsa(uint8_t* destination, const uint8_t* digest, const uint8_
 
 inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
                          uint8_t recovery_id, bool reject_high_s) {
-  auto& row = *reinterpret_cast<RecoverRow*>(destination);
+  auto& row = row_at<RecoverRow>(destination);
   row.header = {0, Check::kRecover, reject_high_s};
   row.recovery_id = recovery_id;
   row.payload_blocks = 0;
@@ -57,7 +62,7 @@ constexpr size_t long_message_size(size_t size) {
 // Needs a message of at most K1B_MAX_MESSAGE_SIZE.
 inline void pack_schnorr(uint8_t* destination, const uint8_t* message, size_t message_size,
                          const uint8_t* signature, const uint8_t* key) {
-  auto& row = *reinterpret_cast<SchnorrRow*>(destination);
+  auto& row = row_at<SchnorrRow>(destination);
   row.header = {0, Check::kSchnorr, false};
   row.message_size = static_cast<uint32_t>(message_size);
   load_signature(row, signature);
@@ -71,14 +76,14 @@ inline void pack_schnorr(uint8_t* destination, const uint8_t* message, size_t me
 
 // Completes a packed row that has a long message.
 inline void annex_message(uint8_t* packed, const uint8_t* message, Annex& annex) {
-  auto& row = *reinterpret_cast<SchnorrRow*>(packed);
+  auto& row = row_at<SchnorrRow>(packed);
   row.long_message_offset = annex.take(row.message_size);
   std::memcpy(annex.at(row.long_message_offset), message, row.message_size);
 }
 
 inline void pack_tweak(uint8_t* destination, const uint8_t* internal_key, const uint8_t* tweak,
                        const uint8_t* output_key, uint8_t parity) {
-  auto& row = *reinterpret_cast<TweakRow*>(destination);
+  auto& row = row_at<TweakRow>(destination);
   row.header = {0, Check::kTweak, false};
   row.parity = parity;
   load(row.internal_key, internal_key);

@@ -1,6 +1,9 @@
 // Rows on their way through a backend.
 #pragma once
 
+#include <optional>
+
+#include "cuda/kernels/plan.h"
 #include "lib/base/error.h"
 #include "lib/base/sleeper.h"
 #include "lib/base/thread_pool.h"
@@ -36,8 +39,9 @@ class Request {
   virtual void on_settled(List<Task>& tasks) noexcept = 0;
 
   Work work;
-  bool on_gpu = false;  // The context's choice.
-  Error error;          // If it failed, the outputs are partly written.
+  bool on_gpu = false;             // The context's choice.
+  std::optional<Kernels> kernels;  // The self-test chooses. For others, the dispatcher does.
+  Error error;                     // If it failed, the outputs are partly written.
   DetourCounts detours;
 
   // The dispatcher's own.

@@ -36,7 +36,7 @@ struct Cause {
   client::Column column;
   const Flaw* flaw;
 
-  auto operator<=>(const Cause&) const = default;
+  auto operator<=>(const Cause&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Sightings {

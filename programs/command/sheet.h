@@ -27,8 +27,8 @@ class Sheet {
   void start_row(size_t origin, Expectation expectation, Value address = {});
 
   // Needs 32 bytes for a digest or a tweak, and a message within its limit.
-  void put(Column column, Value value);
-  void put(Column column, uint64_t number);
+  void put(Column which, Value value);
+  void put(Column which, uint64_t number);
 
   void judge(const client::Context& context);
 

@@ -27,7 +27,7 @@ class Summary {
     std::string first_place;
   };
 
-  const Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   size_t rows_ = 0;
   size_t invalid_ = 0;
   size_t disagreements_ = 0;

@@ -1,5 +1,7 @@
 // Writes constructed rows of one kind as CSV. The answers are those that OpenSSL and libsecp256k1
 // agree on, or for transactions those that they were built to have.
+#include <fmt/format.h>
+
 #include "programs/generator/constructed.h"
 #include "programs/generator/transactions.h"
 #include "programs/shared/formats.h"
@@ -51,7 +53,7 @@ std::string transactions(uint64_t seed, size_t count) {
   for (const auto& [name, bytes, sender] : transaction_cases(seed, count)) {
     const std::string address = sender.reason == K1B_REASON_NONE ? to_hex(sender.address) : "";
     // Empty, it would be a blank row to a reader that leaves out the comment.
-    text += (bytes.empty() ? "0x" : to_hex(bytes)) + ',' + address + ",\"" + name + "\"\n";
+    text += fmt::format("{},{},\"{}\"\n", bytes.empty() ? "0x" : to_hex(bytes), address, name);
   }
   return text;
 }

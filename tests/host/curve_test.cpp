@@ -127,6 +127,10 @@ TEST(Ladder, WholeAndInParts) {
     job.multiply_key(0, 0, cut);
     job.multiply_key(1, cut, kDigitCount);
     ASSERT_EQ(point(job.key_part[0].point + job.key_part[1].point), k * a);
+    job.key_part[0] = job.key_part[1] = {};
+    job.multiply_key(Pair(0, true), 0, 0, cut);
+    job.multiply_key(Pair(0, true), 1, cut, kDigitCount);
+    ASSERT_EQ(point(job.key_part[0].point + job.key_part[1].point), k * a);
   }
 }
 

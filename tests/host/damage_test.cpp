@@ -84,7 +84,7 @@ TEST_F(Damage, AutoRedoesARowThatFailsItsSelfCheck) {
   config.gpu_min_rows = 1;
   const Context context(config);
   flip(
-      Step::kSpreadMultiply,
+      Step::kPairedMultiply,
       [](const Chunk& chunk) -> auto& { return chunk.jobs[0].generator_part; }, 9)();
   const Sample sample(Check::kRecover, 3);
   EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
@@ -101,7 +101,7 @@ TEST_F(Damage, TheSelfTestNoticesARareRowThatTakesTheUsualPath) {
 }
 
 TEST_F(Damage, ARoleThatDidNotRunIsNoticed) {
-  for (const Step step : {Step::kSpreadPrepare, Step::kSpreadMultiply}) {
+  for (const Step step : {Step::kSpreadPrepare, Step::kPairedMultiply}) {
     const auto drop_last_role = [=] {
       stand_in().before_launch = [=](Launch& launch, const Chunk& /*chunk*/) {
         if (launch.step == step) --launch.roles;

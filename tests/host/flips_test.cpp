@@ -136,7 +136,7 @@ TEST(Flips, NoInvalidRowBecomesValidAndNineInTenAreCaught) {
     if (round % 3 == 0) vectors::corrupt(kind, row, random);
     Answer right = vectors::ask_libsecp256k1(kind, row);
     right.key = {};
-    bench.load(kind, row, round / 4 % 2 == 0 ? Kernels::kLatency : Kernels::kThroughput);
+    bench.load(kind, row, static_cast<Kernels>(round / 12 % 3));
     for (size_t i = 0; i < 20; ++i) {
       const Flip flip = {static_cast<Place>(i % 4), random.below(SIZE_MAX), random.below(SIZE_MAX)};
       const std::optional<Answer> checked = bench.run(flip, true);

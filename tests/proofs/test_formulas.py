@@ -109,6 +109,8 @@ def solves(*names):
 CLAIMS = {
     "twice": gives(add(ONE, ONE)),
     "add_distinct": gives(SUM),
+    "paired_twice": gives(add(ONE, ONE)),
+    "paired_add_distinct": gives(SUM),
     "add": gives(SUM),
     "add_equal": gives(add(ONE, ONE)),
     "table": fills_the_table,

@@ -1,6 +1,6 @@
 // Prints each formula as it runs on symbols. test_formulas.py proves what it should give.
 #include "cuda/checks/conclusion.h"
-#include "cuda/curve/multiples.h"
+#include "cuda/curve/paired.h"
 
 namespace k1b {
 namespace {
@@ -41,6 +41,10 @@ void trace_additions() {
   output("sum", twice(first()));
   begin("add_distinct");
   output("sum", add_distinct(first(), point(2)));
+  begin("paired_twice");
+  output("sum", twice(Pair(0, true), first()));
+  begin("paired_add_distinct");
+  output("sum", add_distinct(Pair(0, true), first(), point(2)));
   begin("add");
   output("sum", first() + second());
   begin("add_equal");

@@ -42,8 +42,12 @@ void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
   };
   const size_t small = context().info().small_batch_rows;
   if (small == 0) return expect_run(0, rows.size());
-  for (size_t first = 0; first < rows.size(); first += small)
-    expect_run(first, std::min(small, rows.size() - first));
+  // The sizes that take the paired kernels, and the spread ones.
+  for (const size_t size : {small / 2, small}) {
+    for (size_t first = 0; first < rows.size(); first += size) {
+      expect_run(first, size == small ? size : std::min(size, rows.size() - first));
+    }
+  }
 
   // Schnorr rows make one call for each size of message, and each must be a large one.
   std::map<size_t, std::vector<size_t>> by_size;
