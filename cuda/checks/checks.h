@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cuda/arithmetic/scalar.h"
+#include "cuda/arithmetic/seal.h"
 #include "cuda/checks/rows.h"
-#include "cuda/checks/seal.h"
 #include "cuda/curve/point.h"
 #include "cuda/hash/keccak.h"
 #include "cuda/hash/sha256.h"
@@ -33,8 +33,8 @@ struct Problem {
   K1B_INLINE bool divides() const { return goal == Goal::kXModN || goal == Goal::kOutput; }
 
   K1B_INLINE Seal seal() const {
-    return Seal() << x.bits.word << a.bits.word << b.bits.word << divisor.bits.word
-                  << target.bits.word << parity << static_cast<uint32_t>(goal);
+    return Seal() << x.bits << a.bits << b.bits << divisor.bits << target.bits << parity
+                  << static_cast<uint32_t>(goal);
   }
 };
 

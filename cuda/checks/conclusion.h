@@ -44,9 +44,7 @@ struct Fractions {
   Field sum_y;  // y(R), unless the goal is kXModN.
   Field denominator;
 
-  K1B_INLINE Seal seal() const {
-    return Seal() << key_y.bits.word << sum_y.bits.word << denominator.bits.word;
-  }
+  K1B_INLINE Seal seal() const { return Seal() << key_y.bits << sum_y.bits << denominator.bits; }
 };
 
 // P's y, if P exists.

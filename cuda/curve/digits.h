@@ -2,7 +2,10 @@
 // acts on points as (x, y) -> (beta*x, y). See "Eisenstein digits" in docs/mathematics.md.
 #pragma once
 
+#include <cstring>
+
 #include "cuda/arithmetic/scalar.h"
+#include "cuda/arithmetic/seal.h"
 
 namespace k1b {
 
@@ -41,10 +44,9 @@ struct alignas(4) Digits {
   uint8_t parity;  // The XOR of their codes.
 
   K1B_INLINE bool is_intact() const {
-    uint8_t sum = parity;
-    K1B_UNROLL
-    for (const Digit digit : at) sum ^= digit.code;
-    return sum == 0;
+    uint32_t words[sizeof *this / 4];
+    std::memcpy(words, __builtin_assume_aligned(this, 4), sizeof words);
+    return (Seal() << words).byte() == 0;
   }
 };
 

@@ -1,9 +1,9 @@
 // What comes back from the device.
 #pragma once
 
+#include "cuda/arithmetic/seal.h"
 #include "cuda/checks/outcome.h"
 #include "cuda/checks/rows.h"
-#include "cuda/checks/seal.h"
 #include "cuda/hash/keccak.h"
 
 namespace k1b {

@@ -10,17 +10,21 @@ namespace {
 constexpr std::chrono::microseconds kSmallChunkSpin{1500};
 
 // A depth is the rows in demand for each multiprocessor. Pairs of threads gain only while each of
-// their warps has a scheduler to itself. The spread kernels do twice the work of the throughput
-// kernels, which end sooner once the GPU is full.
+// their warps has a scheduler to itself.
 constexpr size_t kDeepestForPairs = 32;
-constexpr size_t kDeepestForSpreading = 192;
 constexpr size_t kDeepestForSpinning = 512;
 
-Kernels kernels_for(const Manifest& manifest, Lane lane, size_t depth) {
+// The spread kernels do twice the work of the throughput kernels, which end sooner once the GPU is
+// full. A large request's rows all come at once, so they fill it sooner than a crowd's.
+size_t most_to_spread(Lane lane, size_t small_rows) {
+  return lane == Lane::kSmall ? 3 * small_rows : 3 * small_rows / 2;
+}
+
+Kernels kernels_for(const Manifest& manifest, bool spread, size_t depth) {
   for (const Range& range : manifest.ranges) {
     if (range.request->kernels) return *range.request->kernels;
   }
-  if (lane == Lane::kLarge || depth > kDeepestForSpreading) return Kernels::kThroughput;
+  if (!spread) return Kernels::kThroughput;
   return depth > kDeepestForPairs ? Kernels::kSpread : Kernels::kPaired;
 }
 
@@ -112,10 +116,12 @@ Slot& Dispatcher::launch(Lock& lock) {
   is_open_ = false;
   empty_inbox();
   wait_for_turn(lock);
-  // A demand of middling size is cut finer, so that the GPU starts on it sooner.
+  // A demand of middling size is cut finer, and so is the start of any, so that the GPU begins
+  // sooner.
   const size_t demand = demand_;
-  const size_t share = std::max(workshop_.layout.small.rows,
-                                demand / slots_.size() / kMaxBlock * kMaxBlock + kMaxBlock);
+  const size_t small_rows = workshop_.layout.small.rows;
+  const size_t wanted = std::min(demand / slots_.size() + kMaxBlock, (demand - waiting_rows_) / 2);
+  const size_t share = std::max(small_rows, wanted / kMaxBlock * kMaxBlock);
   Slot& slot = free_.pop();
   slot.manifest.fill(waiting_, {std::min(share, slot_size_.rows), slot_size_.input_bytes()});
   waiting_rows_ -= slot.manifest.count;
@@ -125,7 +131,8 @@ Slot& Dispatcher::launch(Lock& lock) {
 
   const size_t depth = (demand - 1) / workshop_.device.properties().multiprocessors + 1;
   slot.is_soon_over = lane_ == Lane::kSmall || depth <= kDeepestForSpinning;
-  slot.launch(kernels_for(slot.manifest, lane_, depth), demand);
+  const bool spread = demand <= most_to_spread(lane_, small_rows);
+  slot.launch(kernels_for(slot.manifest, spread, depth), std::min(demand, share * slots_.size()));
   return slot;
 }
 

@@ -56,7 +56,7 @@ TEST_P(Verdicts, MixedRowsAtAnyStrideAndAlignment) {
   Random random(4);
   for (const Check kind : kChecks) {
     for (const size_t count :
-         {size_t{1}, size_t{33}, size_t{context().info().small_batch_rows + 7}}) {
+         {size_t{1}, size_t{33}, size_t{2 * context().info().small_batch_rows + 7}}) {
       const tools::Tally tally =
           tools::soak_round(context().get(), kind, count, 4 + count / 32, random);
       EXPECT_EQ(tally.disagreements, std::vector<std::string>{});

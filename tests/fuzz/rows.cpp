@@ -38,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   client::Row filler = row;  // Refused at once, and only there to make the batch a large one.
   filler.signature.fill(0xff);
   filler.output_key.fill(0xff);
-  for (const size_t count : {size_t{1}, size_t{context.info().small_batch_rows + 1}}) {
+  for (const size_t count : {size_t{1}, size_t{2 * context.info().small_batch_rows}}) {
     std::vector<client::Row> rows(count, filler);
     rows[0] = row;
     if (context.judge(family.kind, rows, high_s)[0] != expected) std::abort();

@@ -114,16 +114,24 @@ TEST_F(Guest, SmallCallsOverlapOnTheDevice) {
   EXPECT_LT(together, 3 * alone);
 }
 
-// Rows that keep the GPU busy for longest, so that most of the call is waiting and not staging.
+// Rows that keep the GPU busy for longest. Staging them is work, at a pace that depends on the
+// host, so the time that it takes for malformed rows is left out.
 TEST_F(Guest, WaitingDoesNotSpin) {
-  vectors::Random random(1);
-  row_ = vectors::slowest_row(random);
   config_.threads = 1;
   const Context context(config_);
-  const double before = cpu_seconds();
-  const double time = seconds([&] { verify(context, 10'000'000); });
-  report("share of a core", (cpu_seconds() - before) / time);
-  EXPECT_LT(cpu_seconds() - before, 0.7 * time);
+  const auto times = [&] {
+    const double before = cpu_seconds();
+    const double time = seconds([&] { verify(context, 10'000'000); });
+    return std::pair(cpu_seconds() - before, time);
+  };
+  row_.signature = {};
+  const double staging = times().first;
+  vectors::Random random(1);
+  row_ = vectors::slowest_row(random);
+  const auto [busy, time] = times();
+  report("share of a core for staging", staging / time);
+  report("for waiting", (busy - staging) / time);
+  EXPECT_LT(busy - staging, 0.25 * time);
 }
 
 // The generator's table takes tens of milliseconds.

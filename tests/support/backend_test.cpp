@@ -52,7 +52,7 @@ void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
   // Schnorr rows make one call for each size of message, and each must be a large one.
   std::map<size_t, std::vector<size_t>> by_size;
   for (size_t i = 0; i < rows.size(); ++i) by_size[rows[i].message.size()].push_back(i);
-  if (by_size.size() == 1) return expect_run(0, std::max(rows.size(), small + 1));
+  if (by_size.size() == 1) return expect_run(0, std::max(rows.size(), 2 * small));
   for (const auto& [size, indexes] : by_size) {
     std::vector<Row> alike;
     std::vector<Answer> theirs;

@@ -2,7 +2,7 @@
 // since most cards have no ECC.
 #pragma once
 
-#include "cuda/arithmetic/portable.h"
+#include "cuda/arithmetic/uint.h"
 
 namespace k1b {
 
@@ -19,6 +19,9 @@ class Seal {
     for (const uint32_t word : words) sum_ ^= word;
     return *this;
   }
+
+  // By value, which loads it in two instructions and not eight.
+  K1B_INLINE Seal& operator<<(U256 value) { return *this << value.word; }
 
   K1B_INLINE uint8_t byte() const {
     const uint32_t half = sum_ ^ sum_ >> 16;
