@@ -17,7 +17,7 @@ enum class Step : uint32_t {
   kSpreadPrepare,
   kSpreadMultiply,
   kPairedMultiply,
-  kSpreadConclude,
+  kSpreadFinish,
   kInvertDenominators,
   kJudge,
 };
@@ -35,7 +35,7 @@ constexpr uint32_t kMaxBlock = 128;
 template <Step S>
 constexpr uint32_t kResidentBlocks = S == Step::kPairedMultiply ? 3 : 4;
 
-// A chunk of rows. All pointers are into device memory.
+// A chunk of rows. The rows and the results may be in pinned memory, and the rest is the device's.
 struct Chunk {
   Ticket ticket;
   uint32_t count;

@@ -26,10 +26,10 @@ Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
     } else {
       add(Step::kSpreadMultiply, count, kMultiplyRoles);
     }
-    add(Step::kSpreadConclude, count, 1, light);
+    add(Step::kSpreadFinish, count, 1, light);
+    return;
   }
-  // With its square root in hand, ECDSA is decided without an inversion.
-  if (bulk || !checks.is_within({Check::kEcdsa})) add(Step::kInvertDenominators, groups, 1, light);
+  add(Step::kInvertDenominators, groups, 1, light);
   add(Step::kJudge, count, 1, light);
 }
 

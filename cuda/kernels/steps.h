@@ -106,15 +106,26 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
     if (role == kTableRole) return job.tabulate_key();
     if (problem.divides()) job.inverse_divisor = inverse(problem.divisor);
     recode(job.divided(problem.a), job.digits);
-  } else if constexpr (S == Step::kSpreadMultiply) {
+  } else {
+    static_assert(S == Step::kSpreadMultiply);
     if (role == kRootRole || role == kGeneratorRole) return take_side_role(chunk, job, role);
     take_ladder_role(job, role);
-  } else {
-    static_assert(S == Step::kSpreadConclude);
-    job.settle(conclude_with_root(problem, job.key_y,
+  }
+}
+
+// All that is left after the spread roles, in one kernel, since a small call waits for each launch.
+K1B_INLINE void finish_spread(const Chunk& chunk, uint32_t index) {
+  Job& job = chunk.jobs[index];
+  if (job.state == State::kPosed) {
+    job.settle(conclude_with_root(job.problem, job.key_y,
                                   {job.key_part[0].point + job.key_part[1].point},
                                   job.generator_part, job.fractions));
   }
+  if (Denominators::has(job)) {
+    job.inverse_denominator = inverse(job.fractions.denominator);
+    job.state = State::kInverted;
+  }
+  write_result(chunk, index);
 }
 
 // kSpreadMultiply with two threads a row for each part of the ladder. The other roles leave their
@@ -144,6 +155,8 @@ K1B_INLINE void run_step(const Chunk& chunk, uint32_t index, [[maybe_unused]] ui
     invert_group<S>(chunk, index);
   } else if constexpr (S == Step::kPairedMultiply) {
     multiply_in_pairs(chunk, index, role);
+  } else if constexpr (S == Step::kSpreadFinish) {
+    finish_spread(chunk, index);
   } else if constexpr (S == Step::kJudge) {
     write_result(chunk, index);
   } else {

@@ -30,7 +30,7 @@ class Device {
 
   virtual const Properties& properties() const = 0;
 
-  // Aligned to 256 bytes.
+  // Aligned to 256 bytes. Kernels can reach both kinds.
   virtual uint8_t* allocate(Memory kind, size_t size) = 0;
 
   // An urgent queue's work goes ahead of other work that has not started.

@@ -57,19 +57,27 @@ void Slot::launch(Kernels kernels, size_t demand) noexcept {
 
     stage_rows(manifest, ticket, pinned_rows_, workshop_.pool,
                demand > kManyChunks * manifest.count ? kThreadsForOneOfMany : kThreadsForAChunk);
-    device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());
+    // A copy takes longer to start than a kernel takes to reach a few rows in pinned memory, or to
+    // write bare verdicts there, which lie side by side.
+    const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0;
+    const bool copy_results = manifest.result_format.size() != sizeof(Verdict);
+    if (copy_rows) {
+      device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());
+    }
     workshop_.enqueue(queue_, plan,
                       {.ticket = ticket,
                        .count = manifest.count,
                        .row_size = manifest.shape.size,
                        .group = plan.group(),
                        .result_format = manifest.result_format,
-                       .rows = device_rows_,
-                       .results = device_rows_,
+                       .rows = copy_rows ? device_rows_ : pinned_rows_,
+                       .results = copy_results ? device_rows_ : pinned_results_,
                        .jobs = jobs_,
                        .generator = workshop_.generator});
-    device.call(&Device::copy, queue_, pinned_results_, device_rows_,
-                size_t{manifest.count} * manifest.result_format.size());
+    if (copy_results) {
+      device.call(&Device::copy, queue_, pinned_results_, device_rows_,
+                  size_t{manifest.count} * manifest.result_format.size());
+    }
   });
 }
 

@@ -232,8 +232,9 @@ std::vector<TransactionCase> transaction_cases(uint64_t seed, size_t count, uint
     cases.push_back({old ? "before EIP-155" : "type " + std::to_string(type), tx.encode(), sender});
 
     const Spoiler& spoiler = kSpoilers[i % std::size(kSpoilers)];
-    tx = Transaction::random(random, static_cast<uint8_t>(random.between(spoiler.least_type, 4)),
-                             chain_id, random.below(70));
+    const size_t data_size = random.below(70);
+    const auto spoiled_type = static_cast<uint8_t>(random.between(spoiler.least_type, 4));
+    tx = Transaction::random(random, spoiled_type, chain_id, data_size);
     tx.sign(random);
     if (spoiler.edit != nullptr) spoiler.edit(tx, random);
     cases.push_back({spoiler.name,

@@ -52,7 +52,7 @@ TEST_F(Damage, AnyBitOfARowsStateIsAFault) {
   const auto state = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].state; };
   for (unsigned bit = 0; bit < 32; ++bit) {
     const Check kind = kChecks.at(bit % 3);
-    for (const Step step : {Step::kPose, Step::kSpreadConclude}) {
+    for (const Step step : {Step::kPose, Step::kPairedMultiply}) {
       EXPECT_EQ(run(malformed(kind), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
       EXPECT_EQ(run(Sample(kind, 1), flip(step, state, bit)), K1B_ERROR_DEVICE_FAULT) << bit;
     }
@@ -74,7 +74,8 @@ TEST_F(Damage, NoBitOfAResultChangesItsVerdict) {
   for (const Sample& sample : {malformed(Check::kEcdsa), Sample(Check::kEcdsa, 1)}) {
     for (unsigned bit = 0; bit < 32; ++bit) {
       const bool only_counts_detours = bit < 2;
-      EXPECT_EQ(run(sample, flip(Step::kJudge, verdict, bit)) == K1B_OK, only_counts_detours);
+      EXPECT_EQ(run(sample, flip(Step::kSpreadFinish, verdict, bit)) == K1B_OK,
+                only_counts_detours);
     }
   }
 }

@@ -90,7 +90,7 @@ TEST_F(Dispatch, AllWaitingRequestsShareOneLaunch) {
   const Context context(config(K1B_BACKEND_CUDA));
   std::atomic<size_t> chunks = 0;
   stand_in().before_launch = [&](Launch& launch, const Chunk& /*chunk*/) {
-    if (launch.step == Step::kJudge) ++chunks;
+    if (launch.step == Step::kPose) ++chunks;
   };
   const auto callers = hold_small_slots(context);
   const std::deque<Errand> errands = send_errands(context, 24);

@@ -210,7 +210,7 @@ TEST_F(Faults, ALossAmongManyThreadsLeavesNobodyWaiting) {
 TEST_F(Faults, ADeviceThatAcceptsEverythingIsRefused) {
   const Context running(config(K1B_BACKEND_AUTO));
   stand_in().after_launch = [](const Launch& launch, const Chunk& chunk) {
-    for (size_t i = 0; launch.step == Step::kJudge && i < chunk.count; ++i) {
+    for (size_t i = 0; launch.step == Step::kSpreadFinish && i < chunk.count; ++i) {
       auto& verdict = reinterpret_cast<Verdict&>(chunk.results[i * chunk.result_format.size()]);
       verdict = Verdict::of(verdict.word >> 8, {}, Outcome::kValid, verdict.detours());
     }
