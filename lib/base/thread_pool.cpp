@@ -45,8 +45,10 @@ void ThreadPool::post(const List<Task>& tasks) {
 
 void ThreadPool::run(Loop& loop) {
   ++callers_;
-  // While there is a caller for every CPU, sharing a loop gains nothing and costs a lock.
-  while (loop.given < loop.count && (callers_ >= size_ || loop.count - loop.given <= loop.grain)) {
+  // With a caller for nearly every CPU, sharing a loop gains nothing and costs two wake-ups. Those
+  // that wait count too, or each that shared would make room for the next to share.
+  const auto is_crowded = [this] { return 4 * (callers_ + waiters_) > 3 * size_; };
+  while (loop.given < loop.count && (is_crowded() || loop.count - loop.given <= loop.grain)) {
     loop.given += std::min(loop.grain, loop.count - loop.given);
     loop.call(loop.work, loop.finished, loop.given);
     loop.finished = loop.given;
@@ -55,9 +57,11 @@ void ThreadPool::run(Loop& loop) {
   std::unique_lock lock = lock_briefly(mutex_);
   loops_.push(loop);
   while (loop.given < loop.count) run_slice(loop, lock);
+  ++waiters_;
   --callers_;  // Its CPU is free for another loop while it waits.
   if (!loops_.empty()) wanted_.notify_one();
   loop.done.wait(lock, [&] { return loop.finished == loop.count; });
+  --waiters_;
 }
 
 void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {

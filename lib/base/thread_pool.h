@@ -75,6 +75,7 @@ class ThreadPool {
 
   std::atomic<size_t> size_ = 1;
   std::atomic<size_t> callers_ = 0;  // Working inside for_slices.
+  std::atomic<size_t> waiters_ = 0;  // Callers that only wait for their helpers.
   std::mutex mutex_;
   std::condition_variable wanted_;
   size_t helpers_ = 0;  // Workers inside a slice.

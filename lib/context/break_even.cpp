@@ -13,7 +13,7 @@ constexpr size_t kMaxBreakEven = 2048;
 
 // The break-even is measured for a lone call, which has to wake the pool. Callers that are on the
 // CPU already get much more done in the same time, and on the GPU they would queue for a slot.
-constexpr size_t kCrowdDiscount = 3;
+constexpr size_t kCrowdDiscount = 4;
 
 double median_seconds(Check check, size_t count, const Backend& backend) {
   std::array<double, 5> seconds{};

@@ -1,6 +1,7 @@
 #include "lib/ethereum/transaction_rows.h"
 
 #include "cuda/hash/keccak.h"
+#include "lib/base/streaming.h"
 #include "lib/ethereum/hasher.h"
 
 namespace k1b::ethereum {
@@ -59,6 +60,7 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
                            Annex* annex) const {
   constexpr uint8_t kZeros[64] = {};
   Hasher hasher;
+  uint8_t padded[kMaxBlocksOnDevice * kKeccakRate];
   uint32_t offset = annex == nullptr ? 0 : annex->take(extra(first, last).annexed);
   for (size_t row = first; row < last; ++row, destination += stride) {
     const size_t size = size_of(row);
@@ -83,12 +85,14 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
       hasher.add(parts.payload, &packed.digest);
       continue;
     }
-    write_padded(parts.payload, annex->at(offset));
+    write_padded(parts.payload, padded);
+    stream(annex->at(offset), padded, blocks * kKeccakRate);
     packed.payload_blocks = static_cast<uint16_t>(blocks);
     packed.payload_offset = offset;
     offset += static_cast<uint32_t>(blocks * kKeccakRate);
   }
   hasher.finish();
+  end_streaming();
 }
 
 }  // namespace k1b::ethereum

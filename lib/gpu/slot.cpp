@@ -6,7 +6,7 @@ namespace k1b {
 namespace {
 
 // How many threads may stage a chunk. Among many chunks, the others keep more threads busy.
-constexpr size_t kThreadsForAChunk = 8;
+constexpr size_t kThreadsForAChunk = 15;
 constexpr size_t kThreadsForOneOfMany = 4;
 constexpr size_t kManyChunks = 4;
 

@@ -1,34 +1,13 @@
 #include "lib/gpu/staging.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "lib/base/streaming.h"
 
 namespace k1b {
 namespace {
 
 // Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
 // four.
-constexpr size_t kBytesPerHelper = 170'000;
-
-// Only the GPU reads pinned memory, so these stores bypass the cache: an ordinary one would first
-// fetch the line that it overwrites. All three arguments are multiples of 16.
-void stream(uint8_t* pinned, const uint8_t* source, size_t size) {
-#ifdef __SSE2__
-  for (size_t i = 0; i < size; i += 16) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(pinned + i),
-                     _mm_load_si128(reinterpret_cast<const __m128i*>(source + i)));
-  }
-#else
-  std::memcpy(pinned, source, size);
-#endif
-}
-
-void end_streaming() {
-#ifdef __SSE2__
-  _mm_sfence();
-#endif
-}
+constexpr size_t kBytesPerHelper = 90'000;
 
 class Stager {
  public:

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // The copies and launches of a small chunk with recoveries in it.
-constexpr int64_t kWorkCalls = 8;
+constexpr int64_t kWorkCalls = 5;
 
 // One batch of a few rows, and what its callback saw.
 struct Errand {

@@ -96,7 +96,7 @@ TEST_F(Faults, AtEveryDeviceCallOfABatch) {
         }
         ++index;
       } while (stand_in().failed && !HasFailure());
-      EXPECT_GT(index, 8);
+      EXPECT_GT(index, 4);  // The smallest chunk has four launches.
     }
   }
 }
