@@ -36,7 +36,8 @@ def main() -> None:
     for panel, (kind, title) in zip(panels, PANELS.items(), strict=True):
         for group, label in LINES.items():
             line = dict(sorted(rates[group, kind].items()))
-            panel.loglog(list(line), list(line.values()), marker=".", label=label)
+            style = "o" if group == "ultrafast" else ".-"  # A peer has too few points for a line.
+            panel.loglog(list(line), list(line.values()), style, label=label)
         panel.set(title=title, xlabel="rows in the call")
         panel.grid(alpha=0.3)
         panel.minorticks_off()

@@ -72,7 +72,7 @@ K1B_INLINE void write_result(const Chunk& chunk, uint32_t index) {
   put_words(result, {Verdict::of(job.final_ticket() + 1, seal, outcome, job.detours).word});
 }
 
-// Where the latency kernels cut the digits. The high part has all 126 doublings and few additions,
+// Where the spread kernels cut the digits. The high part has all 126 doublings and few additions,
 // and takes about as long as the low part.
 constexpr int kSpreadCut = 31;
 
