@@ -16,8 +16,8 @@ constexpr int kRounds = O == Operation::kInverse    ? 32
 K1B_INLINE void multiply_words(Jacobian<>& p) {
   K1B_UNROLL
   for (int i = 0; i < 8; ++i) {
-    add_products<4>(p.x.bits.word, p.z.bits.word, p.y.bits.word[i]);
-    add_products<4>(p.y.bits.word, p.z.bits.word + 1, p.x.bits.word[i]);
+    ProductRow::of(p.z.bits.word, p.y.bits.word[i]).add_to(p.x.bits.word);
+    ProductRow::of(p.z.bits.word + 1, p.x.bits.word[i]).add_to(p.y.bits.word);
   }
 }
 

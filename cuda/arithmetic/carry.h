@@ -89,35 +89,29 @@ inline uint32_t add_product(uint32_t* r, uint32_t a, uint32_t b, uint32_t carry)
 }
 #endif
 
-// Adds N products side by side to 2N words: a[0]*b at r[0], a[2]*b at r[2], and so on. Returns the
-// carry, 0 or 1.
+// Adds N products side by side to 2N words: a[i] * b[i] at r[2i]. Returns the carry, 0 or 1, added
+// to `above`.
 template <int N>
-K1B_INLINE uint32_t add_products(uint32_t* r, const uint32_t* a, uint32_t b) {
-  static_assert(N >= 1 && N <= 4);
-  uint32_t carry = 0;
+K1B_INLINE uint32_t add_products(uint32_t* r, const uint32_t (&a)[N], const uint32_t (&b)[N],
+                                 uint32_t above = 0) {
+  static_assert(N == 1 || N == 4);
 #ifdef __CUDA_ARCH__
   // clang-format off
   if constexpr (N == 1) {
-    asm(K1B_PRODUCT("mad", 1, 2, 3, 4) "addc.u32 %0, 0, 0;"
-        : "=&r"(carry), K1B_IN_OUT_2(r, 0) : "r"(a[0]), "r"(b));
-  } else if constexpr (N == 2) {
-    asm(K1B_PRODUCT("mad", 1, 2, 5, 7) K1B_PRODUCT("madc", 3, 4, 6, 7) "addc.u32 %0, 0, 0;"
-        : "=&r"(carry), K1B_IN_OUT_4(r, 0) : "r"(a[0]), "r"(a[2]), "r"(b));
-  } else if constexpr (N == 3) {
-    asm(K1B_PRODUCT("mad", 1, 2, 7, 10) K1B_PRODUCT("madc", 3, 4, 8, 10)
-        K1B_PRODUCT("madc", 5, 6, 9, 10) "addc.u32 %0, 0, 0;"
-        : "=&r"(carry), K1B_IN_OUT_4(r, 0), K1B_IN_OUT_2(r, 4)
-        : "r"(a[0]), "r"(a[2]), "r"(a[4]), "r"(b));
+    asm(K1B_PRODUCT("mad", 1, 2, 3, 4) "addc.u32 %0, %0, 0;"
+        : "+&r"(above), K1B_IN_OUT_2(r, 0) : "r"(a[0]), "r"(b[0]));
   } else {
-    asm(K1B_PRODUCT("mad", 1, 2, 9, 13) K1B_PRODUCT("madc", 3, 4, 10, 13)
-        K1B_PRODUCT("madc", 5, 6, 11, 13) K1B_PRODUCT("madc", 7, 8, 12, 13) "addc.u32 %0, 0, 0;"
-        : "=&r"(carry), K1B_IN_OUT_8(r, 0) : "r"(a[0]), "r"(a[2]), "r"(a[4]), "r"(a[6]), "r"(b));
+    asm(K1B_PRODUCT("mad", 1, 2, 9, 13) K1B_PRODUCT("madc", 3, 4, 10, 14)
+        K1B_PRODUCT("madc", 5, 6, 11, 15) K1B_PRODUCT("madc", 7, 8, 12, 16) "addc.u32 %0, %0, 0;"
+        : "+&r"(above), K1B_IN_OUT_8(r, 0) : K1B_IN_4(a, 0), K1B_IN_4(b, 0));
   }
   // clang-format on
 #else
-  for (int i = 0; i < 2 * N; i += 2) carry = add_product(r + i, a[i], b, carry);
+  uint32_t carry = 0;
+  for (int i = 0; i < N; ++i, r += 2) carry = add_product(r, a[i], b[i], carry);
+  above += carry;
 #endif
-  return carry;
+  return above;
 }
 
 // Adds the squares of 8 words side by side to 16: a[i]^2 at r[2i]. The sum must fit.

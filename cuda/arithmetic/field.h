@@ -39,18 +39,20 @@ template <class Mode>
 K1B_INLINE Residue<Mode> reduce(const Mode& mode, const U512& wide) {
   const U256 high = wide.slice<8, 8>();
   Uint<17> sum = wide.slice<0, 8>().slice<0, 17>();
-  sum.word[8] = add_products<4>(sum.word, high.word, kFold);
-  U512 shifted = high.slice<0, 16>();  // One word up from `sum`.
-  shifted.word[8] = add_products<4>(shifted.word, high.word + 1, kFold);
-  add_words<16>(sum.word + 1, shifted.word);  // The compiler drops the words that go unused.
-  K1B_BOUND(sum.word[9] <= 1);
+  sum.word[8] = ProductRow::of(high.word, kFold).add_to(sum.word);
+  U256 shifted = high;  // One word up from `sum`.
+  sum.word[9] = ProductRow::of(high.word + 1, kFold).add_to(shifted.word);
+  add_words<16>(sum.word + 1, shifted.slice<0, 16>().word);  // The compiler drops unused words.
 
-  const uint64_t top = uint64_t{sum.word[9]} << 32 | sum.word[8];
-  const uint64_t low = top * kFold;
-  const uint64_t upper = top + (low >> 32);
+  // The top is 2^32 * over + top, where `over` is 1 only if `top` is tiny.
+  const uint32_t top = sum.word[8];
+  const uint32_t over = sum.word[9];
+  K1B_BOUND(over == 0 || (over == 1 && top <= kFold));
+  uint32_t low[2] = {sum.word[0], top + over * kFold};
+  const uint32_t above = add_products(low, {top}, {kFold}, over);
   U256 result = sum.slice<0, 8>();
-  mode.add_small(result, {static_cast<uint32_t>(low), static_cast<uint32_t>(upper),
-                          static_cast<uint32_t>(upper >> 32)});
+  result.word[0] = low[0];
+  mode.template add_small<1>(result, {low[1], above});
   K1B_LIVE(result);
   return {mode, result};
 }
@@ -58,13 +60,13 @@ K1B_INLINE Residue<Mode> reduce(const Mode& mode, const U512& wide) {
 // Takes back the 2^256 that a subtraction borrowed, if the mask says that it did.
 template <class Mode>
 K1B_INLINE void repay(const Mode& mode, U256& r, uint32_t borrow) {
-  mode.subtract_small(r, {borrow & kFold, borrow & 1, 0});
+  mode.subtract_small(r, {borrow & kFold, borrow & 1});
 }
 
 template <class Mode>
 K1B_INLINE Residue<Mode> operator+(Residue<Mode> a, const Residue<Mode>& b) {
   const uint32_t carry = add_to(a.bits, b.bits);
-  a.add_small(a.bits, {carry * kFold, carry, 0});
+  a.add_small(a.bits, {carry * kFold, carry});
   K1B_LIVE(a.bits);
   return a;
 }
@@ -76,9 +78,14 @@ K1B_INLINE Residue<Mode> operator-(Residue<Mode> a, const Residue<Mode>& b) {
   return a;
 }
 
+// The complement of a is 2^256 - 1 - a.
 template <class Mode>
-K1B_INLINE Residue<Mode> operator-(const Residue<Mode>& a) {
-  return Residue<Mode>{a.mode(), {}} - a;
+K1B_INLINE Residue<Mode> operator-(Residue<Mode> a) {
+  K1B_UNROLL
+  for (uint32_t& word : a.bits.word) word = ~word;
+  a.subtract_small(a.bits, {kFold - 1, 1});
+  K1B_LIVE(a.bits);
+  return a;
 }
 
 // a / 2. For odd a that is (a >> 1) + (p + 1)/2, and (p + 1)/2 = 2^255 - (2^31 + 488).
@@ -86,7 +93,7 @@ template <class Mode>
 K1B_INLINE Residue<Mode> half(Residue<Mode> a) {
   const uint32_t odd = a.bits.word[0] & 1;
   a.bits = shift_right(a.bits, 1, odd);
-  a.subtract_small(a.bits, {odd * (0x80000000U + kFold / 2), 0, 0});
+  a.subtract_small(a.bits, {odd * (0x80000000U + kFold / 2), 0});
   K1B_LIVE(a.bits);
   return a;
 }
@@ -134,6 +141,16 @@ K1B_INLINE F product_minus_square(const F& a, const F& b, const F& c) {
   }
 }
 
+// a^2 - 2b
+template <class F>
+K1B_INLINE F square_minus_twice(const F& a, const F& b) {
+  if constexpr (F::kExact) {
+    return square(a) - b - b;
+  } else {
+    return reduce(a.mode(), wide_square(a.bits, ProductSum((-b).bits)));
+  }
+}
+
 // The representative below p.
 K1B_INLINE U256 canonical(const Field& a) { return reduce_once(a.bits, field_prime()); }
 
@@ -146,9 +163,17 @@ K1B_OUTLINE Field inverse(Field a) { return field(inverse_mod(canonical(a), fiel
 
 // a^(2^count)
 K1B_OUTLINE Field square_times(Field a, int count) {
-  K1B_NO_UNROLL
-  for (int i = 0; i < count; ++i) a = reduce(Exact{}, wide_square(a.bits));
-  return a;
+  Field result = {};
+  exactly(
+      result,
+      [&](const auto& mode) K1B_INLINE_LAMBDA {
+        auto power = a.in(mode);
+        K1B_NO_UNROLL
+        for (int i = 0; i < count; ++i) power = square(power);
+        return power;
+      },
+      false);
+  return result;
 }
 
 // a^((p + 1)/4): a square root of a, if it has one. In binary the exponent is 223 ones, a zero, 22

@@ -1,6 +1,7 @@
-// The last step of every field operation: adding or subtracting a correction of at most 96 bits.
+// The last step of every field operation: adding or subtracting a correction of two words, of which
+// the upper is tiny.
 //
-// Such a correction almost never carries past the third word. `Exact` follows the carry all the
+// Such a correction almost never carries into a third word. `Exact` follows the carry all the
 // same. `Hasty` stops there and counts what it lost, and `exactly` repeats a whole computation if
 // that count is not zero. Those are the only places where the two kinds of arithmetic differ.
 #pragma once
@@ -15,16 +16,22 @@ constexpr uint32_t kFold = 977;
 struct Exact {
   static constexpr bool kExact = true;
 
-  // r += small (mod p). After a carry r is below 2^96, so folding it in cannot carry again.
-  static K1B_INLINE void add_small(U256& r, const Uint<3>& small) {
-    const uint32_t carry = add_to(r, small.slice<0, 8>());
+  // r += small * 2^(32 * At) (mod p). After a carry r is below 2^96, so folding it in cannot carry
+  // again.
+  template <int At = 0>
+  static K1B_INLINE void add_small(U256& r, const Uint<2>& small) {
+    static_assert(At <= 1);
+    U256 addend = {};
+    addend.word[At] = small.word[0];
+    addend.word[At + 1] = small.word[1];
+    const uint32_t carry = add_to(r, addend);
     const uint32_t wrapped[4] = {carry * kFold, carry, 0, 0};
     [[maybe_unused]] const uint32_t again = add_words<4>(r.word, wrapped);
     K1B_BOUND(again == 0);
   }
 
-  // r -= small (mod p). After a borrow r is within 2^96 of 2^256, and cannot borrow again.
-  static K1B_INLINE void subtract_small(U256& r, const Uint<3>& small) {
+  // r -= small (mod p). After a borrow r is within 2^64 of 2^256, and cannot borrow again.
+  static K1B_INLINE void subtract_small(U256& r, const Uint<2>& small) {
     const uint32_t borrow = subtract_from(r, small.slice<0, 8>());
     const uint32_t wrapped[4] = {borrow & kFold, borrow & 1, 0, 0};
     [[maybe_unused]] const uint32_t again = subtract_words<4>(r.word, wrapped);
@@ -40,7 +47,7 @@ struct Losses {
   K1B_INLINE bool any() const { return (carries | borrows) != 0; }
 };
 
-// Each chain takes a count as its fourth word, so a lost carry lands there in one instruction.
+// Each chain takes a count as its third word, so a lost carry lands there in one instruction.
 struct Hasty {
   static constexpr bool kExact = false;
   Losses* losses;
@@ -52,23 +59,24 @@ struct Hasty {
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp)
   K1B_INLINE Hasty& operator=(const Hasty& /*same*/) { return *this; }
 
-  K1B_INLINE void add_small(U256& r, const Uint<3>& small) const {
-    Uint<4> low = {r.word[0], r.word[1], r.word[2], losses->carries};
-    add_to(low, small.slice<0, 4>());
-    losses->carries = put_back(low, r);
+  template <int At = 0>
+  K1B_INLINE void add_small(U256& r, const Uint<2>& small) const {
+    Uint<4> part = {r.word[At], r.word[At + 1], losses->carries};
+    add_to(part, small.slice<0, 4>());
+    losses->carries = put_back(part, r.word + At);
   }
 
-  K1B_INLINE void subtract_small(U256& r, const Uint<3>& small) const {
-    Uint<4> low = {r.word[0], r.word[1], r.word[2], losses->borrows};
-    subtract_from(low, small.slice<0, 4>());
-    losses->borrows = put_back(low, r);
+  K1B_INLINE void subtract_small(U256& r, const Uint<2>& small) const {
+    Uint<4> part = {r.word[0], r.word[1], losses->borrows};
+    subtract_from(part, small.slice<0, 4>());
+    losses->borrows = put_back(part, r.word);
   }
 
  private:
-  static K1B_INLINE uint32_t put_back(const Uint<4>& low, U256& r) {
-    K1B_UNROLL
-    for (int i = 0; i < 3; ++i) r.word[i] = low.word[i];
-    return low.word[3];
+  static K1B_INLINE uint32_t put_back(const Uint<4>& part, uint32_t* words) {
+    words[0] = part.word[0];
+    words[1] = part.word[1];
+    return part.word[2];
   }
 };
 

@@ -43,6 +43,9 @@ struct alignas(4) Digits {
   Digit at[kDigitCount];
   uint8_t parity;  // The XOR of their codes.
 
+  // Digit i, as if those below `low` were zero.
+  K1B_INLINE Digit down_to(int low, int i) const { return i >= low ? at[i] : Digit{}; }
+
   K1B_INLINE bool is_intact() const {
     uint32_t words[sizeof *this / 4];
     std::memcpy(words, __builtin_assume_aligned(this, 4), sizeof words);
@@ -110,22 +113,31 @@ K1B_INLINE void recode(const Scalar& k, Digits& digits) {
   Split rest = split(k);
   int32_t carry_a = 0;
   int32_t carry_b = 0;
-  uint8_t parity = 0;
+  Seal seal;
+  // Four at a time, since a warp stores its bytes no faster than its words.
   K1B_NO_UNROLL
-  for (Digit& digit : digits.at) {
-    carry_a += static_cast<int32_t>(rest.a.word[0] & 7);
-    carry_b += static_cast<int32_t>(rest.b.word[0] & 7);
-    const DigitTable::Entry entry = kTable.of[carry_a & 7][carry_b & 7];
-    digit = entry.digit;
-    parity ^= entry.digit.code;
-    carry_a = (carry_a - entry.value.a) >> 3;
-    carry_b = (carry_b - entry.value.b) >> 3;
-    rest = {shift_right(rest.a, 3), shift_right(rest.b, 3)};
+  for (int first = 0; first < kDigitCount; first += 4) {
+    uint32_t codes = 0;
+    K1B_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      carry_a += static_cast<int32_t>(rest.a.word[0] >> 3 * i & 7);
+      carry_b += static_cast<int32_t>(rest.b.word[0] >> 3 * i & 7);
+      const DigitTable::Entry entry = kTable.of[carry_a & 7][carry_b & 7];
+      codes |= uint32_t{entry.digit.code} << 8 * i;
+      carry_a = (carry_a - entry.value.a) >> 3;
+      carry_b = (carry_b - entry.value.b) >> 3;
+    }
+    std::memcpy(__builtin_assume_aligned(reinterpret_cast<uint8_t*>(&digits) + first, 4), &codes,
+                4);
+    seal << codes;
+    rest = {shift_right(rest.a, 12), shift_right(rest.b, 12)};
   }
-  digits.parity = parity;
-  // Nothing is left over: the carries cancel the 31 sign bits that remain.
-  K1B_BOUND((rest.a.word[0] + static_cast<uint32_t>(carry_a)) << 1 == 0);
-  K1B_BOUND((rest.b.word[0] + static_cast<uint32_t>(carry_b)) << 1 == 0);
+  // Nothing is left over: a 44th digit is zero, and the carries cancel the 28 sign bits that
+  // remain.
+  K1B_BOUND(digits.parity == 0);
+  K1B_BOUND((rest.a.word[0] + static_cast<uint32_t>(carry_a)) << 4 == 0);
+  K1B_BOUND((rest.b.word[0] + static_cast<uint32_t>(carry_b)) << 4 == 0);
+  digits.parity = seal.byte();
 }
 
 }  // namespace k1b

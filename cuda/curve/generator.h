@@ -42,24 +42,27 @@ struct GeneratorTable {
     const uint32_t window = index / window_size();
     const uint32_t j = index % window_size() + 1;
     if (j == 1) return;
-    RunningSum<Field> sum(Exact{});
+    Jacobian<> sum = {};
     for (uint32_t bit = window_size(); bit != 0; bit >>= 1) {
-      sum.point = twice(sum.point);
-      if ((j & bit) != 0) sum.add(at(window, 1), false);
+      sum = twice(sum);
+      if ((j & bit) == 0) continue;
+      sum = j < 2 * bit ? Jacobian<>::from(at(window, 1)) : add_distinct(sum, at(window, 1));
     }
-    at(window, j) = to_affine(sum.point);
+    at(window, j) = to_affine(sum);
   }
 };
 
 // k * G, by signed digits from the lowest up. No addition here is exceptional.
-template <class Mode>
-K1B_INLINE Jacobian<Residue<Mode>> times_generator(const Mode& mode, const Scalar& k,
-                                                   const GeneratorTable& table) {
+template <class Mode, class F = Residue<Mode>>
+K1B_INLINE Jacobian<F> times_generator(const Mode& mode, const Scalar& k,
+                                       const GeneratorTable& table) {
   const bool negate = is_high(k);
   U256 rest = negate ? (-k).bits : k.bits;
   const uint32_t radix = 1U << table.bits;
   uint32_t carry = 0;
-  RunningSum<Residue<Mode>> sum(mode);
+  const F zero = field(0).in(mode);
+  Xyzz<F> sum = {zero, zero, zero, zero};
+  bool empty = true;
   K1B_NO_UNROLL
   for (uint32_t window = 0; window < table.windows(); ++window) {
     keep_in_step_if_hasty<Mode>();
@@ -68,10 +71,17 @@ K1B_INLINE Jacobian<Residue<Mode>> times_generator(const Mode& mode, const Scala
     const bool negative = value > table.window_size();
     const uint32_t size = negative ? radix - value : value;
     carry = negative ? 1 : 0;
-    if (size != 0) sum.add(table.at(window, size).in(mode), negative != negate);
+    if (size == 0) continue;
+    const Affine<F> term = with_sign(table.at(window, size).in(mode), negative != negate);
+    if (empty) {
+      sum = Xyzz<F>::from(term);
+    } else {
+      sum = add_distinct(sum, term);
+    }
+    empty = false;
   }
   K1B_BOUND(carry == 0);
-  return sum.point;
+  return sum.jacobian();
 }
 
 }  // namespace k1b

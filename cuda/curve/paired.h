@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/arithmetic/pair.h"
-#include "cuda/curve/multiples.h"
+#include "cuda/curve/ladder.h"
 
 namespace k1b {
 
@@ -36,27 +36,27 @@ K1B_INLINE Jacobian<F> add_distinct(const Pair& pair, const Jacobian<F>& p, cons
 template <class Mode, class F = Residue<Mode>>
 K1B_INLINE Jacobian<F> ladder(const Pair& pair, const Mode& mode, const Digits& digits, int low,
                               int high, const Multiples& table) {
-  RunningSum<F> sum(mode);
-  Digit digit = digits.at[high - 1];
-  if (!digit.is_zero()) sum.add(table[digit].in(mode), digit.is_negative());
-  Digit next = high - 1 > low ? digits.at[high - 2] : Digit{};
+  const Digit first = digits.at[high - 1];
+  Jacobian<F> sum = start_of_ladder(mode, first, table);
+  bool empty = first.is_zero();
+  Digit next = digits.down_to(low, high - 2);
   K1B_NO_UNROLL
   for (int i = high - 2; i >= 0; --i) {
-    digit = next;
-    next = i > low ? digits.at[i - 1] : Digit{};
+    const Digit digit = next;
+    next = digits.down_to(low, i - 1);
     Affine<F> term = table[digit].in(mode);
     K1B_NO_UNROLL
-    for (int bit = 0; bit < 3; ++bit) sum.point = twice(pair, sum.point);
+    for (int bit = 0; bit < 3; ++bit) sum = twice(pair, sum);
     if (i < low) continue;
-    if (digit.is_negative()) term.y = -term.y;
-    const Jacobian<F> added = add_distinct(pair, sum.point, term);
+    term = with_sign(term, digit.is_negative());
+    const Jacobian<F> added = add_distinct(pair, sum, term);
     if (digit.is_zero()) continue;
-    sum.point = sum.empty ? Jacobian<F>::from(term) : added;
-    sum.empty = false;
+    sum = empty ? Jacobian<F>::from(term) : added;
+    empty = false;
   }
-  sum.point.z = sum.point.z * table.z.in(mode);
+  sum.z = sum.z * table.z.in(mode);
   pair.share_losses(mode);
-  return sum.point;
+  return sum;
 }
 
 }  // namespace k1b

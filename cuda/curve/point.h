@@ -35,6 +35,19 @@ struct Jacobian {
   }
 };
 
+// (x/zz, y/zzz), where zz^3 = zzz^2. For sums that need no doubling.
+template <class F>
+struct Xyzz {
+  F x, y, zz, zzz;
+
+  static K1B_INLINE Xyzz from(const Affine<F>& p) {
+    const F one = field(1).in(p.x.mode());
+    return {p.x, p.y, one, one};
+  }
+
+  K1B_INLINE Jacobian<F> jacobian() const { return {x * zz, y * zzz, zz}; }
+};
+
 K1B_INLINE constexpr Affine<> generator() {
   return {field(from_hex("79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798")),
           field(from_hex("483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8"))};
@@ -61,6 +74,12 @@ K1B_INLINE Affine<F> rescale(const Affine<F>& p, const F& s) {
   return {p.x * ss, p.y * (ss * s)};
 }
 
+template <class F>
+K1B_INLINE Affine<F> with_sign(Affine<F> p, bool negative) {
+  if (negative) p.y = -p.y;
+  return p;
+}
+
 // Needs p not to be infinity.
 K1B_INLINE Affine<> to_affine(const Jacobian<>& p) {
   K1B_BOUND(!is_infinity(p));
@@ -74,26 +93,41 @@ K1B_INLINE Jacobian<F> twice(const Jacobian<F>& p) {
   const F yy = square(p.y);
   const F slope = xx + half(xx);
   const F xyy = p.x * yy;
-  const F x = square(slope) - xyy - xyy;
+  const F x = square_minus_twice(slope, xyy);
   return {x, product_minus_square(slope, xyy - x, yy), p.y * p.z};
 }
 
-// The sum of two points given by one of them, p, and the differences (dx, dy) from it to the other
-// at p's z. Needs dx != 0.
+// A sum whose z is dx times that of its terms, and the powers of dx.
 template <class F>
-K1B_INLINE Jacobian<F> add_along_chord(const Jacobian<F>& p, const F& dx, const F& dy) {
+struct Chord {
+  F x, y, dx2, dx3;
+};
+
+// The sum of two points with the same z, given by one of them, (x, y), and the differences (dx, dy)
+// from it to the other. Needs dx != 0.
+template <class F>
+K1B_INLINE Chord<F> add_along_chord(const F& x, const F& y, const F& dx, const F& dy) {
   const F dx2 = square(dx);
   const F dx3 = dx2 * dx;
-  const F v = p.x * dx2;
-  const F x = square(dy) - dx3 - v - v;
-  return {x, product_minus_product(dy, v - x, p.y, dx3), p.z * dx};
+  const F v = x * dx2;
+  const F sum_x = square_minus_twice(dy, v) - dx3;
+  return {sum_x, product_minus_product(dy, v - sum_x, y, dx3), dx2, dx3};
 }
 
 // p + q in 8M + 3S. Needs p to be neither infinity, q nor -q. If it is, the result has z = 0.
 template <class F>
 K1B_INLINE Jacobian<F> add_distinct(const Jacobian<F>& p, const Affine<F>& q) {
   const Affine<F> level = rescale(q, p.z);
-  return add_along_chord(p, level.x - p.x, level.y - p.y);
+  const F dx = level.x - p.x;
+  const Chord<F> sum = add_along_chord(p.x, p.y, dx, level.y - p.y);
+  return {sum.x, sum.y, p.z * dx};
+}
+
+// The same in 8M + 2S.
+template <class F>
+K1B_INLINE Xyzz<F> add_distinct(const Xyzz<F>& p, const Affine<F>& q) {
+  const Chord<F> sum = add_along_chord(p.x, p.y, q.x * p.zz - p.x, q.y * p.zzz - p.y);
+  return {sum.x, sum.y, p.zz * sum.dx2, p.zzz * sum.dx3};
 }
 
 // p + q, for any p and q.
@@ -103,28 +137,9 @@ K1B_INLINE Jacobian<> operator+(const Jacobian<>& p, const Jacobian<>& q) {
   const Affine<> a = rescale(Affine<>{p.x, p.y}, q.z);
   const Affine<> b = rescale(Affine<>{q.x, q.y}, p.z);
   if (a.x == b.x) return a.y == b.y ? twice(p) : Jacobian<>{};
-  return add_along_chord(Jacobian<>{a.x, a.y, p.z * q.z}, b.x - a.x, b.y - a.y);
+  const Field dx = b.x - a.x;
+  const Chord<Field> sum = add_along_chord(a.x, a.y, dx, b.y - a.y);
+  return {sum.x, sum.y, p.z * q.z * dx};
 }
-
-// A sum that starts at infinity, and whose caller has proved that it never meets its next term or
-// that term's negative.
-template <class F>
-struct RunningSum {
-  Jacobian<F> point;
-  bool empty = true;
-
-  template <class Mode>
-  K1B_INLINE explicit RunningSum(const Mode& mode) : point(Jacobian<>{}.in(mode)) {}
-
-  K1B_INLINE void add(Affine<F> term, bool negate) {
-    if (negate) term.y = -term.y;
-    if (empty) {
-      point = Jacobian<F>::from(term);
-    } else {
-      point = add_distinct(point, term);
-    }
-    empty = false;
-  }
-};
 
 }  // namespace k1b

@@ -95,7 +95,7 @@ TEST(Field, EachSecondFoldIsReached) {
 // The whole contract of hasty arithmetic: the result is right, or a loss is counted.
 TEST(Field, HastyOperationsAreRightOrSaySo) {
   Random random(5);
-  std::array<int, 7> lost{};
+  std::array<int, 9> lost{};
   for (int i = 0; i < kTrials; ++i) {
     const std::array<Int, 4> v = {random.edge_value(), random.edge_value(), random.edge_value(),
                                   random.edge_value()};
@@ -110,6 +110,8 @@ TEST(Field, HastyOperationsAreRightOrSaySo) {
     expect(v[0] + v[1], [](auto x) { return x(0) + x(1); });
     expect(v[0] - v[1], [](auto x) { return x(0) - x(1); });
     expect(v[0] * ((p() + 1) / 2), [](auto x) { return half(x(0)); });
+    expect(Int(0) - v[0], [](auto x) { return -x(0); });
+    expect(v[0] * v[0] - v[1] - v[1], [](auto x) { return square_minus_twice(x(0), x(1)); });
     expect(v[0] * v[1], [](auto x) { return x(0) * x(1); });
     expect(v[0] * v[0], [](auto x) { return square(x(0)); });
     expect(v[0] * v[1] - v[2] * v[3],
@@ -132,6 +134,19 @@ TEST(Field, ExactlyRepeatsWhatLostACarryOrABorrow) {
   EXPECT_FALSE(exactly(
       result, [&](const auto& mode) { return square(field(3).in(mode)); }, false));
   EXPECT_EQ(residue(result), 9);
+}
+
+TEST(Field, ARunOfSquaresThatLosesACarryIsRedone) {
+  Random random(9);
+  int lossy = 0;
+  for (int i = 0; i < kTrials; ++i) {
+    const Int a = random.edge_value();
+    Losses losses;
+    square(element(a).in(Hasty(&losses)));
+    lossy += losses.any() ? 1 : 0;
+    ASSERT_EQ(residue(square_times(element(a), 2)), power_mod(a, 4, p()));
+  }
+  EXPECT_GT(lossy, 0);
 }
 
 TEST(Field, SquareRoots) {

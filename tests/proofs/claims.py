@@ -85,6 +85,14 @@ def itself(_, a):
     return join(a)
 
 
+def negative(_, a):
+    return -1 * join(a)
+
+
+def square_and_twice(numbers, a, b):
+    return product(numbers, a, a) + 2 * join(b)
+
+
 def difference(_, a, b):
     return join(a) - join(b)
 
@@ -99,6 +107,7 @@ def field_claims():
             ("reduce", (16,), one(edges.wide, P), itself, 1),
             ("add", (8, 8), edges.pair, lambda _, a, b: join(a) + join(b), 1),
             ("subtract", (8, 8), edges.pair, difference, 1),
+            ("negate", (8,), one(edges.value), negative, 1),
             ("half", (8,), one(edges.value), itself, 2),
         ]:
             yield f"{mode}_{name}", Claim(sizes, draw, truth, P, scale, hasty=mode == "hasty")
@@ -111,12 +120,11 @@ def below_n(rng):
 CLAIMS = {
     "product": Claim((8, 8), edges.pair, product),
     "square_wide": Claim((8,), edges.root, lambda numbers, a: product(numbers, a, a)),
+    "square_and_twice": Claim((8, 8), edges.pair, square_and_twice),
     "less": Claim((8, 8), edges.pair, is_less),
     **dict(field_claims()),
     "hasty_difference": Claim((16, 16), edges.wide_pair, difference, P, hasty=True),
     "exact_canonical": Claim((8,), one(edges.value), itself, P, below=P),
     "scalar_reduce": Claim((16,), one(edges.wide, N), itself, N, below=N),
-    "scalar_negate": Claim(
-        (8,), one(below_n), lambda _, a: -1 * join(a), N, below=N, needs_below=N
-    ),
+    "scalar_negate": Claim((8,), one(below_n), negative, N, below=N, needs_below=N),
 }

@@ -27,17 +27,20 @@ __device__ __forceinline__ U512 wide(const U256* in) { return *reinterpret_cast<
 
 PROBE(product, U256, U512) { *out = wide_product(U256(in[0]), U256(in[1])); }
 PROBE(square_wide, U256, U512) { *out = wide_square(U256(*in)); }
+PROBE(square_and_twice, U256, U512) { *out = wide_square(U256(in[0]), ProductSum(in[1])); }
 PROBE(less, U256, uint32_t) { *out = in[0] < in[1] ? 1 : 0; }
 
 PROBE(exact_reduce, U512, Field) { *out = reduce(Exact{}, *in); }
 PROBE(exact_add, Field, Field) { *out = in[0] + in[1]; }
 PROBE(exact_subtract, Field, Field) { *out = in[0] - in[1]; }
+PROBE(exact_negate, Field, Field) { *out = -*in; }
 PROBE(exact_half, Field, Field) { *out = half(*in); }
 PROBE(exact_canonical, Field, U256) { *out = canonical(*in); }
 
 HASTY(hasty_reduce, 2, reduce(x(0).mode(), wide(in)))
 HASTY(hasty_add, 2, x(0) + x(1))
 HASTY(hasty_subtract, 2, x(0) - x(1))
+HASTY(hasty_negate, 1, -x(0))
 HASTY(hasty_half, 1, half(x(0)))
 HASTY(hasty_difference, 4, reduce_difference(x(0).mode(), wide(in), wide(in + 2)))
 

@@ -121,6 +121,8 @@ def compute(instruction, x, carry, bits, numbers):
         return numbers.split(x[0], x[1])[0]
     if op == "shl":
         return numbers.split(x[0], bits - x[1])[1] * (1 << x[1])
+    if op == "not":
+        return (1 << bits) - 1 - x[0]
     if op == "and":
         return numbers.both(*x)
     if op == "or":

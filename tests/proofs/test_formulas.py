@@ -109,6 +109,7 @@ def solves(*names):
 CLAIMS = {
     "twice": gives(add(ONE, ONE)),
     "add_distinct": gives(SUM),
+    "xyzz_add_distinct": gives(SUM),
     "paired_twice": gives(add(ONE, ONE)),
     "paired_add_distinct": gives(SUM),
     "add": gives(SUM),

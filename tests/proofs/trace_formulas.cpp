@@ -41,6 +41,10 @@ void trace_additions() {
   output("sum", twice(first()));
   begin("add_distinct");
   output("sum", add_distinct(first(), point(2)));
+  begin("xyzz_add_distinct");
+  const Jacobian<> p = first();
+  output("sum",
+         add_distinct(Xyzz<Field>{p.x, p.y, p.z * p.z, p.z * p.z * p.z}, point(2)).jacobian());
   begin("paired_twice");
   output("sum", twice(Pair(0, true), first()));
   begin("paired_add_distinct");

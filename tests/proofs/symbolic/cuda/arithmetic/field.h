@@ -78,6 +78,7 @@ inline Field product_minus_product(const Field& a, const Field& b, const Field& 
 inline Field product_minus_square(const Field& a, const Field& b, const Field& c) {
   return a * b - c * c;
 }
+inline Field square_minus_twice(const Field& a, const Field& b) { return a * a - b - b; }
 
 // A comparison that comes out equal is a claim, which must then hold for all inputs.
 inline bool operator==(const Field& a, const Field& b) {
