@@ -119,6 +119,7 @@ struct Divisors {
   }
   static K1B_INLINE const Value& of(const Job& job) { return job.problem.divisor; }
   static K1B_INLINE Value& inverse_of(Job& job) { return job.inverse_divisor; }
+  static K1B_INLINE void finish(Job& /*job*/) {}
 };
 
 struct Denominators {
@@ -126,6 +127,7 @@ struct Denominators {
   static K1B_INLINE bool has(const Job& job) { return job.state == State::kFractions; }
   static K1B_INLINE const Value& of(const Job& job) { return job.fractions.denominator; }
   static K1B_INLINE Value& inverse_of(Job& job) { return job.inverse_denominator; }
+  static K1B_INLINE void finish(Job& job) { job.state = State::kInverted; }
 };
 
 // Montgomery's trick: one inversion for all the jobs that have such a value. Those values are never
@@ -145,6 +147,7 @@ K1B_INLINE void invert_together(Job* jobs, uint32_t count) {
     if (!Values::has(jobs[i])) continue;
     Values::inverse_of(jobs[i]) = rest * Values::inverse_of(jobs[i]);
     rest = rest * Values::of(jobs[i]);
+    Values::finish(jobs[i]);
   }
 }
 

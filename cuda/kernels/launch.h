@@ -24,9 +24,10 @@ enum class Step : uint32_t {
 constexpr uint32_t kStepCount = static_cast<uint32_t>(Step::kJudge) + 1;
 
 // The threads that share a row in the steps that have several. The slowest come first, so that
-// the GPU gives each of their blocks a multiprocessor of its own.
+// the GPU gives each of their blocks a multiprocessor of its own. The root's blocks then join the
+// first role's, which has less to do than the second.
 enum PrepareRole : uint32_t { kTableRole, kScalarRole, kPrepareRoles };
-enum MultiplyRole : uint32_t { kHighRole, kLowRole, kRootRole, kGeneratorRole, kMultiplyRoles };
+enum MultiplyRole : uint32_t { kLowRole, kHighRole, kRootRole, kGeneratorRole, kMultiplyRoles };
 static_assert(kMultiplyRoles <= kMaxRoles);
 
 // The largest block, which is one warp for each scheduler of a multiprocessor, and how many of them
@@ -54,9 +55,12 @@ struct Launch {
   uint32_t threads;
   uint32_t roles;
   uint32_t block;
+
+  // Other steps pass these in the GPU's queue, so that the next of them is always ready.
+  bool is_long() const { return step == Step::kMultiply || step == Step::kAddTweak; }
 };
 
-// The kernel of a step, for cudaLaunchKernel. Its arguments are (Chunk, uint32_t threads).
+// The kernel of a step, for cudaLaunchKernelExC. Its arguments are (Chunk, uint32_t threads).
 const void* kernel_of(Step step);
 
 }  // namespace k1b

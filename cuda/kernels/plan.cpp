@@ -7,7 +7,7 @@ namespace k1b {
 Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
   const bool bulk = kernels == Kernels::kThroughput;
   // Rows share an inversion only as far as that leaves the multiprocessors enough to do.
-  if (bulk) group_ = static_cast<uint32_t>(std::clamp<size_t>(depth / 64, 2, 16));
+  if (bulk) group_ = static_cast<uint32_t>(std::clamp<size_t>(depth / 128, 1, 16));
   const uint32_t groups = (count + group_ - 1) / group_;
   // Steps that are mostly loads and stores end soonest with their warps far apart.
   const uint32_t light = bulk ? kMaxBlock : 32;

@@ -35,6 +35,7 @@ struct ResultFormat {
   bool has_key = false;
   bool has_address = false;
 
+  K1B_INLINE constexpr bool is_bare() const { return !has_key && !has_address; }
   K1B_INLINE constexpr uint32_t address_offset() const {
     return sizeof(Verdict) + (has_key ? 2 * sizeof(Bytes32) : 0);
   }

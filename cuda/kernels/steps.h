@@ -38,10 +38,7 @@ K1B_INLINE void invert_group(const Chunk& chunk, uint32_t index) {
   } else {
     invert_together<Denominators>(jobs, count);
   }
-  for (Job* job = jobs; job != jobs + count; ++job) {
-    if (S == Step::kInvertDenominators && Denominators::has(*job)) job->state = State::kInverted;
-    ++job->steps_done[0];
-  }
+  for (Job* job = jobs; job != jobs + count; ++job) ++job->steps_done[0];
 }
 
 template <int N>
@@ -121,10 +118,7 @@ K1B_INLINE void finish_spread(const Chunk& chunk, uint32_t index) {
                                   {job.key_part[0].point + job.key_part[1].point},
                                   job.generator_part, job.fractions));
   }
-  if (Denominators::has(job)) {
-    job.inverse_denominator = inverse(job.fractions.denominator);
-    job.state = State::kInverted;
-  }
+  if (Denominators::has(job)) invert_together<Denominators>(&job, 1);
   write_result(chunk, index);
 }
 

@@ -1,6 +1,7 @@
 // A batch: rows that any thread adds, and a request that outlives the call that submits it.
 #pragma once
 
+#include <condition_variable>
 #include <forward_list>
 
 #include "lib/api/row_store.h"

@@ -3,6 +3,10 @@
 
 #include <semaphore.h>
 
+#include <chrono>
+
+#include "lib/base/spin.h"
+
 namespace k1b {
 
 class Sleeper {
@@ -15,6 +19,15 @@ class Sleeper {
   void sleep() {
     while (sem_wait(&woken_) != 0) {  // A signal's handler ran.
     }
+  }
+
+  // Stays awake for `spin` first.
+  void sleep(std::chrono::microseconds spin) {
+    using Clock = std::chrono::steady_clock;
+    for (const Clock::time_point end = Clock::now() + spin; Clock::now() < end; relax()) {
+      if (sem_trywait(&woken_) == 0) return;
+    }
+    sleep();
   }
 
   // The sleeper may be destroyed before this returns, which a semaphore allows.

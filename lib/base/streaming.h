@@ -1,5 +1,4 @@
-// Stores that bypass the cache, for memory that only the GPU reads. An ordinary store would first
-// fetch the line that it overwrites.
+// Reads and writes of memory that passes through a core once.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +10,17 @@
 
 namespace k1b {
 
+// How far ahead a loop over rows must ask for memory, to find it in the cache.
+constexpr size_t kRowsAhead = 64;
+
+// Asks for the line that an item starts in. The item need not exist.
+[[gnu::always_inline]] inline void prefetch_item(const void* base, size_t stride, size_t row) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(base) + row * stride;
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(*-no-int-to-ptr)
+}
+
+// Stores that bypass the cache, for memory that only the GPU reads. An ordinary store would first
+// fetch the line that it overwrites.
 // The destination and the size are multiples of 8.
 inline void stream(uint8_t* destination, const uint8_t* source, size_t size) {
 #ifdef __SSE2__

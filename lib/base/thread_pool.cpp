@@ -6,6 +6,12 @@
 #include "lib/base/thread.h"
 
 namespace k1b {
+namespace {
+
+// The last slices of a chunk's staging end within this, and being woken would take as long again.
+constexpr std::chrono::microseconds kLastSlicesSpin{60};
+
+}  // namespace
 
 void ThreadPool::start(size_t threads) {
   const cpu_set_t cpus = process_cpus();
@@ -18,11 +24,9 @@ void ThreadPool::start(size_t threads) {
 }
 
 void ThreadPool::stop() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wanted_.notify_all();
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
+  idle_.wake_all(lock);
   workers_.clear();
 }
 
@@ -39,8 +43,7 @@ void ThreadPool::post(const List<Task>& tasks) {
   if (tasks.empty()) return;
   std::unique_lock lock = lock_briefly(mutex_);
   tasks_.append(tasks);
-  lock.unlock();
-  wanted_.notify_one();
+  idle_.wake(lock, 1);
 }
 
 void ThreadPool::run(Loop& loop) {
@@ -59,8 +62,8 @@ void ThreadPool::run(Loop& loop) {
   while (loop.given < loop.count) run_slice(loop, lock);
   ++waiters_;
   --callers_;  // Its CPU is free for another loop while it waits.
-  if (!loops_.empty()) wanted_.notify_one();
-  loop.done.wait(lock, [&] { return loop.finished == loop.count; });
+  idle_.wake(lock, loops_.empty() ? 0 : 1);
+  loop.caller.sleep(kLastSlicesSpin);
   --waiters_;
 }
 
@@ -70,33 +73,30 @@ void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
   loop.given = last;
   const size_t left = loop.count - last;
   if (left == 0) loops_.remove(loop);
-  const bool wants_help = left > 0 && has_idle_cpu();
-  lock.unlock();
-  // Waking a thread takes microseconds, so each one that starts wakes two more.
-  if (wants_help) wanted_.notify_one();
-  if (wants_help && left > loop.grain) wanted_.notify_one();
+  // Waking a thread takes microseconds, and it starts tens later. So the caller wakes several, and
+  // each that starts wakes two more.
+  const size_t slices_left = (left + loop.grain - 1) / loop.grain;
+  idle_.wake(lock, std::min({slices_left, idle_cpus(), first == 0 ? size_t{8} : 2}));
   loop.call(loop.work, first, last);
   lock_briefly(lock);
   loop.finished += last - first;
-  if (loop.finished == loop.count) loop.done.notify_one();
+  if (loop.finished == loop.count) loop.caller.wake();
 }
 
 void ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
   // One at a time, so that a slow task holds up no other, unless there are so many that the lock
   // would take longer than they do.
   List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / (4 * size_), 32));
-  const bool more = !tasks_.empty();
-  lock.unlock();
-  if (more) wanted_.notify_one();
+  idle_.wake(lock, tasks_.empty() ? 0 : 1);
   while (!tasks.empty()) tasks.pop().run();
   lock_briefly(lock);
 }
 
 void ThreadPool::serve() {
-  const auto can_help = [this] { return !loops_.empty() && has_idle_cpu(); };
+  const auto can_help = [this] { return !loops_.empty() && idle_cpus() > 0; };
   std::unique_lock lock(mutex_);
   for (;;) {
-    wanted_.wait(lock, [&] { return stopping_ || !tasks_.empty() || can_help(); });
+    idle_.wait(lock, [&] { return stopping_ || !tasks_.empty() || can_help(); });
     if (stopping_) return;
     if (!tasks_.empty()) run_tasks(lock);
     if (can_help()) {

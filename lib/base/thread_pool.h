@@ -2,12 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 #include "lib/base/list.h"
+#include "lib/base/waiting_room.h"
 
 namespace k1b {
 
@@ -64,20 +64,21 @@ class ThreadPool {
     size_t given = 0;
     size_t finished = 0;
     Loop* next = nullptr;
-    std::condition_variable done = {};
+    Sleeper caller = {};  // Woken by whoever finishes the last slice.
   };
 
   void run(Loop& loop);
+  // These two take the lock locked, and leave it so.
   void run_slice(Loop& loop, std::unique_lock<std::mutex>& lock);
   void run_tasks(std::unique_lock<std::mutex>& lock);
-  bool has_idle_cpu() const { return callers_ + helpers_ < size_; }
+  size_t idle_cpus() const { return size_ - std::min<size_t>(callers_ + helpers_, size_); }
   void serve();
 
   std::atomic<size_t> size_ = 1;
   std::atomic<size_t> callers_ = 0;  // Working inside for_slices.
   std::atomic<size_t> waiters_ = 0;  // Callers that only wait for their helpers.
   std::mutex mutex_;
-  std::condition_variable wanted_;
+  WaitingRoom idle_;
   size_t helpers_ = 0;  // Workers inside a slice.
   List<Loop> loops_;
   List<Task> tasks_;

@@ -13,6 +13,8 @@
 namespace k1b {
 namespace {
 
+constexpr int kUrgent = -1;  // The first priority above the default, which every card has.
+
 void check(cudaError_t error, bool starting = false) {
   if (error == cudaSuccess) return;
   Circumstances now = {.driver_version = 0, .starting = starting, .forked = fork_depth() > 0};
@@ -125,7 +127,7 @@ class CudaDevice final : public Device {
     Owned& owned = owned_.emplace_back(Owned{destroy});
     cudaStream_t created = nullptr;
     check(context_.run([&] {
-      return cudaStreamCreateWithPriority(&created, cudaStreamNonBlocking, urgent ? -1 : 0);
+      return cudaStreamCreateWithPriority(&created, cudaStreamNonBlocking, urgent ? kUrgent : 0);
     }));
     return owned.handle = created;
   }
@@ -139,10 +141,17 @@ class CudaDevice final : public Device {
   void launch(Queue queue, const Launch& launch, const Chunk& chunk) override {
     const dim3 grid((launch.threads + launch.block - 1) / launch.block, launch.roles);
     void* arguments[] = {const_cast<Chunk*>(&chunk), const_cast<uint32_t*>(&launch.threads)};
-    check(context_.run([&] {
-      return cudaLaunchKernel(kernel_of(launch.step), grid, launch.block, arguments, 0,
-                              stream(queue));
-    }));
+    cudaLaunchAttribute urgency = {};
+    urgency.id = cudaLaunchAttributePriority;
+    urgency.val.priority = kUrgent;
+    const cudaLaunchConfig_t config = {.gridDim = grid,
+                                       .blockDim = launch.block,
+                                       .dynamicSmemBytes = 0,
+                                       .stream = stream(queue),
+                                       .attrs = &urgency,
+                                       .numAttrs = launch.is_long() ? 0U : 1U};
+    check(context_.run(
+        [&] { return cudaLaunchKernelExC(&config, kernel_of(launch.step), arguments); }));
   }
 
   bool is_idle(Queue queue) override {

@@ -33,7 +33,8 @@ class Device {
   // Aligned to 256 bytes. Kernels can reach both kinds.
   virtual uint8_t* allocate(Memory kind, size_t size) = 0;
 
-  // An urgent queue's work goes ahead of other work that has not started.
+  // An urgent queue's work goes ahead of other work that has not started. So does a launch that is
+  // not long, on any queue.
   virtual Queue create_queue(bool urgent) = 0;
 
   // These two return before the work is done. A copy is between device and pinned memory.

@@ -92,7 +92,6 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
     offset += static_cast<uint32_t>(blocks * kKeccakRate);
   }
   hasher.finish();
-  end_streaming();
 }
 
 }  // namespace k1b::ethereum

@@ -9,23 +9,14 @@ namespace {
 // A chunk of a small or middling demand is over within this, and sleeping would add up to a fifth.
 constexpr std::chrono::microseconds kSmallChunkSpin{1500};
 
-// A depth is the rows in demand for each multiprocessor. Pairs of threads gain only while each of
-// their warps has a scheduler to itself.
-constexpr size_t kDeepestForPairs = 32;
-constexpr size_t kDeepestForSpinning = 512;
+// A middling request ends within this of its first chunk.
+constexpr std::chrono::microseconds kLastChunksSpin{600};
 
-// The spread kernels do twice the work of the throughput kernels, which end sooner once the GPU is
-// full. A large request's rows all come at once, so they fill it sooner than a crowd's.
-size_t most_to_spread(Lane lane, size_t small_rows) {
-  return lane == Lane::kSmall ? 3 * small_rows : 3 * small_rows / 2;
-}
+// From a chunk's launch until the GPU has placed the blocks of its long kernel, roughly.
+constexpr std::chrono::microseconds kHeadStart{100};
 
-Kernels kernels_for(const Manifest& manifest, bool spread, size_t depth) {
-  for (const Range& range : manifest.ranges) {
-    if (range.request->kernels) return *range.request->kernels;
-  }
-  if (!spread) return Kernels::kThroughput;
-  return depth > kDeepestForPairs ? Kernels::kSpread : Kernels::kPaired;
+void yield_until(std::chrono::steady_clock::time_point time) {
+  while (std::chrono::steady_clock::now() < time) std::this_thread::yield();
 }
 
 }  // namespace
@@ -33,7 +24,8 @@ Kernels kernels_for(const Manifest& manifest, bool spread, size_t depth) {
 Dispatcher::Dispatcher(Workshop& workshop, Lane lane, size_t threads)
     : workshop_(workshop),
       lane_(lane),
-      slot_size_(lane == Lane::kSmall ? workshop.layout.small : workshop.layout.large) {
+      slot_size_(lane == Lane::kSmall ? workshop.layout.small : workshop.layout.large),
+      portioner_(lane, workshop.layout, workshop.device.properties().multiprocessors) {
   const bool small = lane == Lane::kSmall;
   while (slots_.size() < (small ? Layout::kSmallSlots : Layout::kLargeSlots)) {
     free_.push(slots_.emplace_back(workshop, slot_size_, small));
@@ -51,11 +43,9 @@ Dispatcher::Dispatcher(Workshop& workshop, Lane lane, size_t threads)
 Dispatcher::~Dispatcher() { stop(); }
 
 void Dispatcher::stop() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wanted_.notify_all();
+  Lock lock(mutex_);
+  stopping_ = true;
+  idle_.wake_all(lock);
 }
 
 bool Dispatcher::put_in_inbox(Request& request) {
@@ -82,11 +72,18 @@ void Dispatcher::help(Request* request) {
   if (can_launch()) land(launch(lock));
 }
 
+void Dispatcher::run(AwaitedRequest& request) {
+  // The callers of small requests may be many, and need each other's CPUs.
+  const bool spins = portioner_.is_middling(request.work.count);
+  help(&request);
+  request.wait(spins ? kLastChunksSpin : std::chrono::microseconds{});
+}
+
 void Dispatcher::empty_inbox() {
   List<Request> arrived;
   for (Request* request = inbox_.exchange(nullptr); request != nullptr;) {
-    waiting_rows_ += request->work.count;
-    demand_ += request->work.count;
+    demand_.waiting += request->work.count;
+    demand_.rows += request->work.count;
     arrived.push_front(*std::exchange(request, request->next));
   }
   waiting_.append(arrived);
@@ -95,20 +92,23 @@ void Dispatcher::empty_inbox() {
 // When a chunk lands, its callers come back one by one. If the first few took every free slot, the
 // rest would wait a whole trip. So chunks that are not full leave some way apart.
 void Dispatcher::wait_for_turn(Lock& lock) {
-  if (lane_ != Lane::kSmall || free_.size() == slots_.size() || waiting_rows_ >= slot_size_.rows)
+  if (lane_ != Lane::kSmall || free_.size() == slots_.size() || demand_.waiting >= slot_size_.rows)
     return;
   const Clock::time_point turn = last_launch_ + usual_trip_ / (2 * slots_.size());
   lock.unlock();
-  while (Clock::now() < turn) std::this_thread::yield();
+  yield_until(turn);
   lock_briefly(lock);
   empty_inbox();
 }
 
 void Dispatcher::pass_on(Lock& lock) {
   is_open_ = !free_.empty() && !is_filling_;
-  const bool wanted = has_work();
-  lock.unlock();
-  if (wanted) wanted_.notify_one();
+  idle_.wake(lock, has_work() ? 1 : 0);
+}
+
+void Dispatcher::end_filling(Lock& lock) {
+  is_filling_ = false;
+  pass_on(lock);
 }
 
 Slot& Dispatcher::launch(Lock& lock) {
@@ -116,23 +116,20 @@ Slot& Dispatcher::launch(Lock& lock) {
   is_open_ = false;
   empty_inbox();
   wait_for_turn(lock);
-  // A demand of middling size is cut finer, and so is the start of any, so that the GPU begins
-  // sooner.
-  const size_t demand = demand_;
-  const size_t small_rows = workshop_.layout.small.rows;
-  const size_t wanted = std::min(demand / slots_.size() + kMaxBlock, (demand - waiting_rows_) / 2);
-  const size_t share = std::max(small_rows, wanted / kMaxBlock * kMaxBlock);
+  const Portion portion = portioner_.next(demand_);
   Slot& slot = free_.pop();
-  slot.manifest.fill(waiting_, {std::min(share, slot_size_.rows), slot_size_.input_bytes()});
-  waiting_rows_ -= slot.manifest.count;
+  slot.manifest.fill(waiting_, {std::min(portion.rows, slot_size_.rows), slot_size_.input_bytes()});
+  demand_.waiting -= slot.manifest.count;
   slot.filled_at = last_launch_ = Clock::now();
-  is_filling_ = false;
-  pass_on(lock);
+  slot.is_soon_over = portion.is_soon_over;
+  portion.goes_first ? lock.unlock() : end_filling(lock);
 
-  const size_t depth = (demand - 1) / workshop_.device.properties().multiprocessors + 1;
-  slot.is_soon_over = lane_ == Lane::kSmall || depth <= kDeepestForSpinning;
-  const bool spread = demand <= most_to_spread(lane_, small_rows);
-  slot.launch(kernels_for(slot.manifest, spread, depth), std::min(demand, share * slots_.size()));
+  slot.launch(slot.manifest.kernels.value_or(portion.kernels), portion.depth);
+  if (portion.goes_first) {
+    yield_until(Clock::now() + kHeadStart);
+    lock_briefly(lock);
+    end_filling(lock);
+  }
   return slot;
 }
 
@@ -156,7 +153,7 @@ List<Request> Dispatcher::settle(Slot& slot, Error error) {
     settled.push(request);
   }
   if (!lock) lock_briefly(lock);
-  demand_ -= settled_rows;
+  demand_.rows -= settled_rows;
   const Clock::duration trip =
       std::min<Clock::duration>(Clock::now() - slot.filled_at, kSmallChunkSpin);
   usual_trip_ += (trip - usual_trip_) / 8;
@@ -175,7 +172,7 @@ void Dispatcher::land(Slot& slot) {
 
 void Dispatcher::serve() {
   for (Lock lock(mutex_);;) {
-    wanted_.wait(lock, [this] { return stopping_ || has_work(); });
+    idle_.wait(lock, [this] { return stopping_ || has_work(); });
     if (stopping_) return;
     // Launching comes first: that is what keeps the device busy.
     if (can_launch()) {

@@ -4,7 +4,8 @@
 
 #include <deque>
 
-#include "lib/gpu/gpu.h"
+#include "lib/base/waiting_room.h"
+#include "lib/gpu/portion.h"
 #include "lib/gpu/slot.h"
 
 namespace k1b {
@@ -24,6 +25,9 @@ class Dispatcher {
   // device and back, which spares it two wake-ups. It submits `request` first, unless that is null.
   void help(Request* request);
 
+  // Submits, helps and waits.
+  void run(AwaitedRequest& request);
+
  private:
   using Clock = std::chrono::steady_clock;
   using Lock = std::unique_lock<std::mutex>;
@@ -37,8 +41,9 @@ class Dispatcher {
   void empty_inbox();
   void wait_for_turn(Lock& lock);
 
-  // These two release it. `pass_on` wakes a thread if there is work for one.
+  // These release it. `pass_on` wakes a thread if there is work for one.
   void pass_on(Lock& lock);
+  void end_filling(Lock& lock);
   Slot& launch(Lock& lock);
 
   List<Request> settle(Slot& slot, Error error);
@@ -49,6 +54,7 @@ class Dispatcher {
   Workshop& workshop_;
   const Lane lane_;
   const SlotSize slot_size_;
+  const Portioner portioner_;
   std::deque<Slot> slots_;
 
   // Hundreds of threads submit, so that takes no lock. A submitter writes the inbox and then reads
@@ -57,10 +63,9 @@ class Dispatcher {
   alignas(64) std::atomic<bool> is_open_ = true;       // A slot is free, and nobody is filling one.
 
   alignas(64) std::mutex mutex_;
-  std::condition_variable wanted_;
+  WaitingRoom idle_;
   List<Request> waiting_;  // Those with rows that are in no chunk yet.
-  size_t waiting_rows_ = 0;
-  size_t demand_ = 0;  // All rows of the requests that have left the inbox and are not settled.
+  Demand demand_;          // Of the requests that have left the inbox.
   List<Slot> free_;
   List<Slot> flying_;  // Launched, with no thread waiting for them yet.
   bool is_filling_ = false;

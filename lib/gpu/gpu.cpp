@@ -40,10 +40,7 @@ void Gpu::submit(Request& request, Lane lane) { parts_->dispatcher(lane).submit(
 
 void Gpu::help() { parts_->small.help(nullptr); }
 
-void Gpu::run(AwaitedRequest& request, Lane lane) {
-  parts_->dispatcher(lane).help(&request);
-  request.wait();
-}
+void Gpu::run(AwaitedRequest& request, Lane lane) { parts_->dispatcher(lane).run(request); }
 
 Error Gpu::loss() const { return parts_->workshop.device.loss(); }
 

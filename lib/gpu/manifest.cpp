@@ -8,6 +8,7 @@ void Manifest::fill(List<Request>& waiting, const Capacity& capacity) {
   shape = {};
   extra = {};
   result_format = {};
+  kernels.reset();
   while (!waiting.empty() && ranges.size() < kMaxRanges && take_from(waiting.front(), capacity)) {
     Request& request = waiting.pop();
     if (request.given < request.work.count) return waiting.push(request);
@@ -35,6 +36,7 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
   extra = extra + more;
   result_format.has_key |= work.outputs.format().has_key;
   result_format.has_address |= work.outputs.format().has_address;
+  if (!kernels) kernels = request.kernels;
   return true;
 }
 

@@ -41,6 +41,7 @@ class Manifest {
   RowShape shape;
   Extra extra;
   ResultFormat result_format;
+  std::optional<Kernels> kernels;  // If one of its requests insists.
 
  private:
   static constexpr size_t kMaxRanges = 2048;

@@ -1,14 +1,10 @@
 #include "lib/gpu/slot.h"
 
+#include "lib/gpu/delivery.h"
 #include "lib/gpu/staging.h"
 
 namespace k1b {
 namespace {
-
-// How many threads may stage a chunk. Among many chunks, the others keep more threads busy.
-constexpr size_t kThreadsForAChunk = 15;
-constexpr size_t kThreadsForOneOfMany = 4;
-constexpr size_t kManyChunks = 4;
 
 // Leaves a quarter of the free memory to others, however high the cap.
 size_t budget(const k1b_config& config, const Device::Properties& device) {
@@ -46,21 +42,19 @@ Slot::Slot(Workshop& workshop, const SlotSize& size, bool urgent)
       device_rows_(workshop.carve_device(size.input_bytes())),
       jobs_(reinterpret_cast<Job*>(workshop.carve_device(size.job_bytes()))) {}
 
-void Slot::launch(Kernels kernels, size_t demand) noexcept {
+void Slot::launch(Kernels kernels, size_t depth) noexcept {
   launch_error_ = error_of([&] {
     GuardedDevice& device = workshop_.device;
     device.loss().throw_if_failed();  // A lost device may still be using the slot.
-    const Plan plan(manifest.shape.checks, kernels, manifest.count,
-                    demand / device.properties().multiprocessors);
+    const Plan plan(manifest.shape.checks, kernels, manifest.count, depth);
     const Ticket ticket = workshop_.next_ticket();
     final_ticket_ = plan.final_ticket(ticket);
 
-    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool,
-               demand > kManyChunks * manifest.count ? kThreadsForOneOfMany : kThreadsForAChunk);
+    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool);
     // A copy takes longer to start than a kernel takes to reach a few rows in pinned memory, or to
     // write bare verdicts there, which lie side by side.
     const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0;
-    const bool copy_results = manifest.result_format.size() != sizeof(Verdict);
+    const bool copy_results = !manifest.result_format.is_bare();
     if (copy_rows) {
       device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());
     }
@@ -86,8 +80,8 @@ Error Slot::land(std::chrono::microseconds spin) noexcept {
   return error_of([&] {
     device.wait(queue_, spin);  // Even after a failed launch: part of it may be running.
     launch_error_.throw_if_failed();
-    const Error error =
-        error_of([&] { deliver_results(manifest, final_ticket_, pinned_results_); });
+    const Error error = error_of(
+        [&] { deliver_results(manifest, final_ticket_, pinned_results_, workshop_.pool); });
     if (error.failed()) device.lose(error);
     error.throw_if_failed();
   });

@@ -41,9 +41,9 @@ class Slot {
  public:
   Slot(Workshop& workshop, const SlotSize& size, bool urgent);
 
-  // Stages the manifest's rows, and starts the device on them. `demand` is how many rows the
-  // device has to do in all.
-  void launch(Kernels kernels, size_t demand) noexcept;
+  // Stages the manifest's rows, and starts the device on them. `depth` is how many rows each
+  // multiprocessor has to do in all.
+  void launch(Kernels kernels, size_t depth) noexcept;
 
   // Waits for the device, polling without a pause for `spin`, and delivers the results. Returns
   // what went wrong since the launch. The slot is then idle, or the device lost.

@@ -8,6 +8,7 @@ namespace {
 // Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
 // four.
 constexpr size_t kBytesPerHelper = 90'000;
+constexpr size_t kMaxSlices = 16;
 
 class Stager {
  public:
@@ -58,34 +59,12 @@ class Stager {
 
 }  // namespace
 
-void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool,
-                size_t max_threads) {
+void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
   Stager stager(manifest, ticket, pinned);
   const size_t effort = manifest.input_bytes() + 4 * manifest.extra.worked;
-  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, max_threads);
+  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, kMaxSlices);
   pool.for_slices(manifest.count, (manifest.count - 1) / slices + 1,
                   [&](size_t first, size_t last) { stager.stage(first, last); });
-}
-
-void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned) {
-  // The locals are copies that the writes below cannot alias.
-  const ResultFormat format = manifest.result_format;
-  for (Range& range : manifest.ranges) {
-    const Outputs outputs = range.request->work.outputs;
-    const size_t last = range.first + range.count;
-    for (size_t row = range.first; row < last; ++row, pinned += format.size()) {
-      const Verdict verdict = *reinterpret_cast<const Verdict*>(pinned);
-      require(verdict.bears(ticket, format.seal_of(pinned)), K1B_ERROR_STALE_OUTPUT);
-      if (verdict.outcome() == Outcome::kValid) {
-        outputs.accept(row, pinned + sizeof verdict, pinned + format.address_offset());
-      } else {
-        require(verdict.outcome() == Outcome::kInvalid, K1B_ERROR_DEVICE_FAULT);
-        outputs.reject(row);
-      }
-      const Detours detours = verdict.detours();
-      if ((detours.redone | detours.square_root) != 0) range.detours += {1, detours.redone};
-    }
-  }
 }
 
 }  // namespace k1b

@@ -1,6 +1,7 @@
 // The rows of the four blocking calls: columns in the caller's memory.
 #pragma once
 
+#include "lib/base/streaming.h"
 #include "lib/request/packing.h"
 
 namespace k1b {
@@ -20,6 +21,11 @@ inline uint32_t key_size_at(const k1b_in& sizes, size_t row) {
   return size;
 }
 
+template <class... Columns>
+[[gnu::always_inline]] inline void prefetch_items(size_t row, const Columns&... columns) {
+  (prefetch_item(columns.base, columns.stride, row), ...);
+}
+
 struct EcdsaColumns {
   k1b_in digest, signature, key, key_size;
   bool reject_high_s;
@@ -28,6 +34,7 @@ struct EcdsaColumns {
     return ecdsa_shape(key_size.stride == 0 ? key_size_at(key_size, 0) : 65);
   }
   void pack(size_t i, uint8_t* row) const {
+    prefetch_items(i + kRowsAhead, digest, signature, key);
     const uint32_t size = key_size_at(key_size, i);
     pack_ecdsa(row, item(digest, i), item(signature, i), item(key, i, size), size, reject_high_s);
   }
@@ -39,6 +46,7 @@ struct RecoverColumns {
 
   static RowShape shape() { return kRecoverShape; }
   void pack(size_t i, uint8_t* row) const {
+    prefetch_items(i + kRowsAhead, digest, signature);
     pack_recover(row, item(digest, i), item(signature, i), *item(recovery_id, i), reject_high_s);
   }
 };
@@ -50,6 +58,7 @@ struct SchnorrColumns {
 
   static RowShape shape() { return kSchnorrShape; }
   void pack(size_t i, uint8_t* row) const {
+    prefetch_items(i + kRowsAhead, message, signature, key);
     pack_schnorr(row, item(message, i, message_size), message_size, item(signature, i),
                  item(key, i));
   }
@@ -60,6 +69,7 @@ struct TweakColumns {
 
   static RowShape shape() { return kTweakShape; }
   void pack(size_t i, uint8_t* row) const {
+    prefetch_items(i + kRowsAhead, internal_key, tweak, output_key);
     pack_tweak(row, item(internal_key, i), item(tweak, i), item(output_key, i), *item(parity, i));
   }
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cuda/kernels/results.h"
+#include "lib/base/streaming.h"
 
 namespace k1b {
 
@@ -18,6 +19,11 @@ struct Outputs {
   k1b_out address = {};
 
   ResultFormat format() const { return {key.base != nullptr, address.base != nullptr}; }
+
+  [[gnu::always_inline]] void prefetch(size_t row) const {
+    if (key.base != nullptr) prefetch_item(key.base, key.stride, row);
+    if (address.base != nullptr) prefetch_item(address.base, address.stride, row);
+  }
 
   // Stores a valid row's results. Each of `xy` and `address20` is read only if it is wanted.
   void accept(size_t row, const uint8_t* xy, const void* address20) const {

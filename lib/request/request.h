@@ -59,7 +59,7 @@ class AwaitedRequest final : public Request {
  public:
   explicit AwaitedRequest(const Work& its_work) { work = its_work; }
 
-  void wait() { caller_.sleep(); }
+  void wait(std::chrono::microseconds spin) { caller_.sleep(spin); }
   void on_settled(List<Task>& /*tasks*/) noexcept override { caller_.wake(); }
 
  private:

@@ -51,6 +51,7 @@ class Rows {
 
   // Writes rows [first, last), `stride` bytes apart, without their tickets. It takes at most their
   // `extra` from the annex. Without an annex it does all the hashing, and leaves long messages out.
+  // It may stream to the annex, and the caller ends that.
   virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
                     Annex* annex) const = 0;
 

@@ -1,18 +1,13 @@
 // A device that reports success and does wrong: verdicts fail closed.
 #include "tests/support/backend_test.h"
-#include "tests/support/hooks.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/stand_in_test.h"
 
 namespace k1b::test {
 namespace {
 
-class Damage : public testing::Test {
+class Damage : public StandInTest {
  protected:
   void SetUp() override { bounds_may_break = true; }
-  void TearDown() override {
-    reset_stand_in();
-    bounds_may_break = false;
-  }
 
   // Opens a sound device, lets `damage` set its hooks, and judges the rows. Expects the right
   // answers or none, and returns the status.

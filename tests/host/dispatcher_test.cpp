@@ -4,8 +4,7 @@
 
 #include "lib/gpu/layout.h"
 #include "tests/support/backend_test.h"
-#include "tests/support/hooks.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/stand_in_test.h"
 
 namespace k1b::test {
 namespace {
@@ -43,14 +42,8 @@ struct Errand {
   Batch batch;
 };
 
-class Dispatch : public testing::Test {
+class Dispatch : public StandInTest {
  protected:
-  void SetUp() override { reset_stand_in(); }
-  void TearDown() override {
-    reset_stand_in();
-    bounds_may_break = false;
-  }
-
   static k1b_config config(k1b_backend backend, size_t gpu_min_rows = 1) {
     k1b_config config = client::config_for(backend);
     config.threads = 2;

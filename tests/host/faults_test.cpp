@@ -2,23 +2,16 @@
 #include <future>
 
 #include "tests/support/backend_test.h"
-#include "tests/support/hooks.h"
 #include "tests/support/host_memory.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/stand_in_test.h"
 
 namespace k1b::test {
 namespace {
 
 constexpr std::array kFaults = {Fault::kError, Fault::kOutOfMemory, Fault::kHang, Fault::kDropWork};
 
-class Faults : public testing::Test {
+class Faults : public StandInTest {
  protected:
-  void SetUp() override { reset_stand_in(); }
-  void TearDown() override {
-    reset_stand_in();
-    bounds_may_break = false;
-  }
-
   // The poll that follows the stand-in's work says "idle", so even a short timeout is safe.
   static k1b_config config(k1b_backend backend) {
     k1b_config config = client::config_for(backend);

@@ -1,0 +1,12 @@
+// A chunk's results out of pinned memory.
+#pragma once
+
+#include "lib/gpu/manifest.h"
+
+namespace k1b {
+
+// Gives each request its results, and counts their detours. The pool helps if there is enough to
+// do. Throws if one is not a verdict with this ticket. No such row is ever marked valid.
+void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool& pool);
+
+}  // namespace k1b

@@ -1,0 +1,56 @@
+// How a demand is cut into chunks, on a card of any size.
+#include "lib/gpu/portion.h"
+
+#include <gtest/gtest.h>
+
+namespace k1b::test {
+namespace {
+
+constexpr uint32_t kMultiprocessors = 100;
+constexpr size_t kLayer = size_t{kMultiprocessors} * kMaxBlock;
+
+// The chunks of a lone large request, each with the rows that it really takes.
+std::vector<Portion> cut(size_t rows) {
+  const Layout layout(size_t{1} << 30, kMultiprocessors);
+  const Portioner portioner(Lane::kLarge, layout, kMultiprocessors);
+  std::vector<Portion> portions;
+  for (Demand demand = {rows, rows}; demand.waiting > 0; demand.waiting -= portions.back().rows) {
+    Portion& portion = portions.emplace_back(portioner.next(demand));
+    portion.rows = std::min({portion.rows, layout.large.rows, demand.waiting});
+  }
+  return portions;
+}
+
+TEST(Portions, StartSmallAndFillWholeLayers) {
+  std::vector<size_t> rows;
+  for (const Portion& portion : cut(4 * kLayer)) {
+    rows.push_back(portion.rows);
+    EXPECT_EQ(portion.kernels, Kernels::kThroughput);
+    EXPECT_FALSE(portion.goes_first);
+  }
+  EXPECT_EQ(rows, (std::vector{kLayer / 2, kLayer / 2, kLayer, kLayer, kLayer}));
+}
+
+TEST(Portions, AnOverhangFollowsTheLayersOnQuickKernels) {
+  for (size_t layers = 1; layers <= 4; ++layers) {
+    for (const auto& [more, kernels] :
+         {std::pair{size_t{1}, Kernels::kPaired}, std::pair{kLayer / 2, Kernels::kSpread}}) {
+      const std::vector<Portion> portions = cut(layers * kLayer + more);
+      EXPECT_EQ(portions.back().rows, more);
+      for (size_t i = 0; i < portions.size(); ++i) {
+        EXPECT_EQ(portions[i].kernels, i + 1 == portions.size() ? kernels : Kernels::kThroughput);
+        EXPECT_EQ(portions[i].goes_first, i + 2 == portions.size());
+      }
+    }
+  }
+}
+
+TEST(Portions, ALongRequestNeitherSpinsNorHoldsBack) {
+  for (const Portion& portion : cut(60 * kLayer + 1)) {
+    EXPECT_EQ(portion.kernels, Kernels::kThroughput);
+    EXPECT_FALSE(portion.is_soon_over || portion.goes_first);
+  }
+}
+
+}  // namespace
+}  // namespace k1b::test
