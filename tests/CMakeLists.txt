@@ -36,7 +36,7 @@ gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
-  support/backend_test.cpp api/batch_test.cpp api/process_test.cpp
+  support/backend_test.cpp api/batch_test.cpp api/process_test.cpp api/senders_test.cpp
   host/dispatcher_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)

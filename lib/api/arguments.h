@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/error.h"
+#include "lib/base/streaming.h"
 #include "lib/request/columns.h"
 
 namespace k1b {
@@ -27,7 +28,12 @@ class Arguments {
   void ragged_input(const uint8_t* bytes, const uint64_t* offsets) const {
     if (count_ == 0) return;
     check_extent(offsets, sizeof *offsets, 2 * sizeof *offsets);
-    require(std::is_sorted(offsets, offsets + count_ + 1), K1B_ERROR_BAD_OFFSETS);
+    bool ascend = true;
+    for (size_t i = 0; i < count_; ++i) {
+      prefetch_item(offsets, sizeof *offsets, i + 8 * kRowsAhead);
+      ascend &= offsets[i] <= offsets[i + 1];
+    }
+    require(ascend, K1B_ERROR_BAD_OFFSETS);
     if (offsets[count_] > offsets[0]) check_extent(bytes, 0, offsets[count_]);
   }
 

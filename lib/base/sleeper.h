@@ -4,8 +4,7 @@
 #include <semaphore.h>
 
 #include <chrono>
-
-#include "lib/base/spin.h"
+#include <thread>
 
 namespace k1b {
 
@@ -24,8 +23,9 @@ class Sleeper {
   // Stays awake for `spin` first.
   void sleep(std::chrono::microseconds spin) {
     using Clock = std::chrono::steady_clock;
-    for (const Clock::time_point end = Clock::now() + spin; Clock::now() < end; relax()) {
+    for (const Clock::time_point end = Clock::now() + spin; Clock::now() < end;) {
       if (sem_trywait(&woken_) == 0) return;
+      std::this_thread::yield();  // The thread that it waits for may need this CPU.
     }
     sleep();
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cuda/hash/keccak.h"
+#include "lib/base/streaming.h"
 
 namespace k1b::ethereum {
 namespace {
@@ -104,6 +105,7 @@ void Hasher::load_block(size_t index) {
   const uint8_t* block = lane.rest.body.data();
   if (!lane.is_first && lane.rest.body.size() >= kKeccakRate) {
     lane.rest.body = lane.rest.body.subspan(kKeccakRate);
+    for (size_t line = 8; line < 11; ++line) prefetch_item(block, 64, line);  // Four blocks on.
   } else {
     lane.is_last = assemble(lane.rest, scratch);
     block = scratch.data();

@@ -8,8 +8,8 @@ namespace k1b::ethereum {
 namespace {
 
 // The GPU hashes a payload on one thread, at 5 us a block, while its whole chunk waits. So the host
-// hashes those that are longer than this: on mainnet 0.3% of them, with a third of the blocks.
-constexpr size_t kMaxBlocksOnDevice = 32;
+// hashes those that are longer than this: on mainnet 2% of them, with 43% of the blocks.
+constexpr size_t kMaxBlocksOnDevice = 12;
 
 // With r and s of their usual length, a payload is at least this much shorter than its transaction.
 constexpr size_t kUsualSaving = 56;
@@ -51,9 +51,32 @@ Extra TransactionRows::extra(size_t first, size_t last) const {
   for (size_t row = first; row < last; ++row) {
     const size_t blocks = blocks_in_annex(size_of(row));
     extra.annexed += blocks * kKeccakRate;
-    if (blocks == 0) extra.worked += size_of(row);
+    if (blocks != 0) continue;
+    extra.hashed += size_of(row);
+    // Enough to fill the hasher's lanes while the longest is in one of them.
+    extra.least_share = std::max(extra.least_share, Hasher::best_width() * size_of(row));
   }
+  extra.worked += extra.hashed;
   return extra;
+}
+
+k1b_reason TransactionRows::parse(size_t row, Signed& parts) const {
+  const size_t size = size_of(row);
+  return parse_transaction(size == 0 ? Bytes() : Bytes(input_.bytes + input_.offsets[row], size),
+                           input_.chain_id, parts);
+}
+
+// A slice of a chunk has too few long transactions to keep the hasher's lanes full.
+void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination,
+                                 size_t stride) const {
+  Hasher hasher;
+  for (size_t row = first; row < last; ++row, destination += stride) {
+    if (blocks_in_annex(size_of(row)) != 0) continue;
+    Signed parts;
+    if (parse(row, parts) != K1B_REASON_NONE) continue;
+    hasher.add(parts.payload, &row_at<RecoverRow>(destination).digest);
+  }
+  hasher.finish();
 }
 
 void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size_t stride,
@@ -67,19 +90,18 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
     const uint64_t ahead = input_.offsets[row] + kLookAhead;
     const uint64_t ahead_end = std::min(ahead + std::min(size, kLookAhead), input_.offsets[last]);
     for (uint64_t at = ahead; at < ahead_end; at += 64) __builtin_prefetch(input_.bytes + at);
+    for (const size_t line : {size_t{0}, size_t{64}}) prefetch_item(destination + line, stride, 16);
 
     Signed parts;
-    const k1b_reason reason =
-        parse_transaction(size == 0 ? Bytes() : Bytes(input_.bytes + input_.offsets[row], size),
-                          input_.chain_id, parts);
+    const k1b_reason reason = parse(row, parts);
     if (reasons_ != nullptr) reasons_[row] = reason;
     if (reason != K1B_REASON_NONE) {
       pack_recover(destination, kZeros, kZeros, kNoRecoveryId, input_.reject_high_s);
       continue;
     }
-    pack_recover(destination, kZeros, parts.signature.data(), parts.recovery_id,
-                 input_.reject_high_s);
-    auto& packed = *reinterpret_cast<RecoverRow*>(destination);
+    RecoverRow& packed =
+        pack_recover(destination, parts.signature.data(), parts.recovery_id, input_.reject_high_s);
+    if (annex != nullptr && blocks_in_annex(size) == 0) continue;  // Left to hash_apart.
     const size_t blocks = blocks_for(parts.payload.size());
     if (annex == nullptr || blocks > blocks_in_annex(size)) {
       hasher.add(parts.payload, &packed.digest);

@@ -2,7 +2,7 @@
 // overlaps the kernels of earlier chunks, and needs no memory of its own.
 #pragma once
 
-#include "lib/ethereum/rlp.h"
+#include "lib/ethereum/transaction.h"
 #include "lib/request/packing.h"
 
 namespace k1b::ethereum {
@@ -22,10 +22,12 @@ class TransactionRows final : public Rows {
   RowShape shape() const override { return kRecoverShape; }
   void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
             Annex* annex) const override;
+  void hash_apart(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
   Extra extra(size_t first, size_t last) const override;
 
  private:
   size_t size_of(size_t row) const { return input_.offsets[row + 1] - input_.offsets[row]; }
+  k1b_reason parse(size_t row, Signed& parts) const;
 
   Transactions input_;
   uint8_t* reasons_;

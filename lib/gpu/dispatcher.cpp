@@ -122,7 +122,11 @@ Slot& Dispatcher::launch(Lock& lock) {
   demand_.waiting -= slot.manifest.count;
   slot.filled_at = last_launch_ = Clock::now();
   slot.is_soon_over = portion.is_soon_over;
-  portion.goes_first ? lock.unlock() : end_filling(lock);
+  if (portion.goes_first) {
+    lock.unlock();
+  } else {
+    end_filling(lock);
+  }
 
   slot.launch(slot.manifest.kernels.value_or(portion.kernels), portion.depth);
   if (portion.goes_first) {

@@ -13,7 +13,7 @@ struct Range {
   size_t first;
   uint32_t count;
   uint32_t place;
-  bool is_worked;
+  bool is_worked;  // Then it is packed in place, where its digests are written too.
   DetourCounts detours = {};
 };
 

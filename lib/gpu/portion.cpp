@@ -6,9 +6,9 @@ namespace {
 // Pairs of threads gain only while each of their warps has a scheduler to itself.
 constexpr size_t kDeepestForPairs = 32;
 
-// The GPU works on four layers at once. The next two wait for room, and then run almost alone.
+// The GPU works on four layers at once. A fifth must wait for room, and then runs almost alone.
 constexpr size_t kResidentLayers = kResidentBlocks<Step::kMultiply>;
-constexpr size_t kDeepestMiddling = (kResidentLayers + 2) * kMaxBlock;
+constexpr size_t kDeepestMiddling = (kResidentLayers + 1) * kMaxBlock;
 
 }  // namespace
 

@@ -19,28 +19,41 @@ class Stager {
         pinned_(pinned),
         annex_(pinned, manifest.count * stride_) {}
 
-  // The chunk's rows [place, last). Threads may stage different rows at once.
+  // These two take the chunk's rows [place, last). Threads may run them at once.
   void stage(size_t place, size_t last) {
     alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
-    auto range =
-        std::partition_point(manifest_.ranges.begin(), manifest_.ranges.end(),
-                             [&](const Range& each) { return each.place + each.count <= place; });
-    while (place < last) {
-      if (place == range->place + range->count) ++range;
-      size_t count = std::min<size_t>(last, range->place + range->count) - place;
-      if (range->is_worked) {  // All at once, so that the hashing keeps its lanes full.
-        pack(*range, place, count, pinned_ + place * stride_);
-      } else {
-        count = std::min(count, sizeof buffer / kMaxRowSize);
-        pack(*range, place, count, buffer);
-        stream(pinned_ + place * stride_, buffer, count * stride_);
+    for_ranges(place, last, [&](const Range& range, size_t from, size_t count) {
+      if (range.is_worked) return pack(range, from, count, pinned_ + from * stride_);
+      for (size_t some = 0; count > 0; from += some, count -= some) {
+        some = std::min(count, sizeof buffer / kMaxRowSize);
+        pack(range, from, some, buffer);
+        stream(pinned_ + from * stride_, buffer, some * stride_);
       }
-      place += count;
-    }
+    });
     end_streaming();
   }
 
+  void hash(size_t place, size_t last) const {
+    for_ranges(place, last, [&](const Range& range, size_t from, size_t count) {
+      const size_t first = range.first + from - range.place;
+      range.request->work.rows->hash_apart(first, first + count, pinned_ + from * stride_, stride_);
+    });
+  }
+
  private:
+  // Calls visit(range, place, count) for each part of [place, last) that lies in one range.
+  template <class Visit>
+  void for_ranges(size_t place, size_t last, Visit visit) const {
+    auto range =
+        std::partition_point(manifest_.ranges.begin(), manifest_.ranges.end(),
+                             [&](const Range& each) { return each.place + each.count <= place; });
+    for (; place < last; ++range) {
+      const size_t end = std::min<size_t>(last, range->place + range->count);
+      visit(*range, place, end - place);
+      place = end;
+    }
+  }
+
   void pack(const Range& range, size_t place, size_t count, uint8_t* destination) {
     const Rows& rows = *range.request->work.rows;
     const size_t first = range.first + place - range.place;
@@ -61,10 +74,20 @@ class Stager {
 
 void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
   Stager stager(manifest, ticket, pinned);
-  const size_t effort = manifest.input_bytes() + 4 * manifest.extra.worked;
-  const size_t slices = std::clamp<size_t>(effort / kBytesPerHelper, 1, kMaxSlices);
-  pool.for_slices(manifest.count, (manifest.count - 1) / slices + 1,
-                  [&](size_t first, size_t last) { stager.stage(first, last); });
+  const Extra& extra = manifest.extra;
+  const auto slices_for = [](size_t effort, size_t share) {
+    return std::clamp<size_t>(effort / std::max(share, kBytesPerHelper), 1, kMaxSlices);
+  };
+  const size_t packing = slices_for(manifest.input_bytes() + 4 * (extra.worked - extra.hashed), 0);
+  const size_t hashing =
+      extra.hashed == 0 ? 0 : slices_for(4 * extra.hashed, 4 * extra.least_share);
+  // Hashing comes first, since it cannot be cut as fine.
+  const size_t rows = manifest.count;
+  pool.for_slices(hashing + packing, 1, [&](size_t slice, size_t /*last*/) {
+    if (slice < hashing) return stager.hash(rows * slice / hashing, rows * (slice + 1) / hashing);
+    slice -= hashing;
+    stager.stage(rows * slice / packing, rows * (slice + 1) / packing);
+  });
 }
 
 }  // namespace k1b

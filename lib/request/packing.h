@@ -44,14 +44,20 @@ inline void pack_ecdsa(uint8_t* destination, const uint8_t* digest, const uint8_
   if (key_size == 65) load(row.y, key + 33);
 }
 
-inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
-                         uint8_t recovery_id, bool reject_high_s) {
+// All but the digest.
+inline RecoverRow& pack_recover(uint8_t* destination, const uint8_t* signature, uint8_t recovery_id,
+                                bool reject_high_s) {
   auto& row = row_at<RecoverRow>(destination);
   row.header = {0, Check::kRecover, reject_high_s};
   row.recovery_id = recovery_id;
   row.payload_blocks = 0;
-  load(row.digest, digest);
   load_signature(row, signature);
+  return row;
+}
+
+inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
+                         uint8_t recovery_id, bool reject_high_s) {
+  load(pack_recover(destination, signature, recovery_id, reject_high_s).digest, digest);
 }
 
 // How much of a message of this size lies outside its row.

@@ -20,11 +20,14 @@ struct alignas(8) RowShape {
 
 // What some rows need besides their own place.
 struct Extra {
-  size_t annexed = 0;  // Bytes in the annex: a multiple of 8.
-  size_t worked = 0;   // Bytes that packing has to parse or hash.
+  size_t annexed = 0;      // Bytes in the annex: a multiple of 8.
+  size_t worked = 0;       // Bytes that the host has to parse or hash.
+  size_t hashed = 0;       // Those of them that `hash_apart` takes.
+  size_t least_share = 0;  // With fewer of those, a thread would end no sooner.
 
   Extra operator+(const Extra& more) const {
-    return {annexed + more.annexed, worked + more.worked};
+    return {annexed + more.annexed, worked + more.worked, hashed + more.hashed,
+            std::max(least_share, more.least_share)};
   }
 };
 
@@ -54,6 +57,10 @@ class Rows {
   // It may stream to the annex, and the caller ends that.
   virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
                     Annex* annex) const = 0;
+
+  // Writes the digests that packing with an annex leaves out. The two may run at the same time.
+  virtual void hash_apart(size_t /*first*/, size_t /*last*/, uint8_t* /*destination*/,
+                          size_t /*stride*/) const {}
 
   virtual Extra extra(size_t /*first*/, size_t /*last*/) const { return {}; }
 

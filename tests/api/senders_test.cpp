@@ -44,7 +44,8 @@ TEST_P(Senders, EveryTypeAndEveryRefusalOnEveryChain) {
 TEST_P(Senders, PayloadsOfEveryLengthBesideLongOnes) {
   Transactions all;
   std::vector<Sender> expected;
-  for (size_t size = 0; size < 300; ++size) {
+  // Also around 12 blocks, where the host takes over the hashing from the GPU.
+  for (size_t size = 0; size < 1700; size = size == 300 ? 1550 : size + 1) {
     Transaction tx = Transaction::random(random_, 0, 1, size % 50 == 7 ? 70'000 + size : size);
     std::fill_n(tx.fields.begin(), 5, Rlp{});  // So that the data alone sets the length.
     expected.push_back(tx.sign(random_));
