@@ -58,7 +58,7 @@ class ProductSum {
     top = kTop;
   }
 
-  // Below word First, one accumulator or the other must be empty.
+  // Needs the even accumulator to be empty between word 0 and word First.
   template <int First>
   K1B_INLINE U512 total() {
     K1B_UNROLL

@@ -56,9 +56,10 @@ Tally deliver(const Range& range, ResultFormat format, Ticket ticket, const uint
               size_t first, size_t last) {
   const uint8_t* start = chunk + (range.place + first) * format.size();
   const Outputs& outputs = range.request->work.outputs;
-  if (format.is_bare())
-    return deliver_rows({}, ticket, start, outputs, range.first + first, range.first + last);
-  return deliver_rows(format, ticket, start, outputs, range.first + first, range.first + last);
+  first += range.first;
+  last += range.first;
+  if (format.is_bare()) return deliver_rows({}, ticket, start, outputs, first, last);
+  return deliver_rows(format, ticket, start, outputs, first, last);
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ void Dispatcher::run(AwaitedRequest& request) {
 void Dispatcher::empty_inbox() {
   List<Request> arrived;
   for (Request* request = inbox_.exchange(nullptr); request != nullptr;) {
+    ++demand_.requests;
     demand_.waiting += request->work.count;
     demand_.rows += request->work.count;
     arrived.push_front(*std::exchange(request, request->next));
@@ -157,6 +158,7 @@ List<Request> Dispatcher::settle(Slot& slot, Error error) {
     settled.push(request);
   }
   if (!lock) lock_briefly(lock);
+  demand_.requests -= settled.size();
   demand_.rows -= settled_rows;
   const Clock::duration trip =
       std::min<Clock::duration>(Clock::now() - slot.filled_at, kSmallChunkSpin);

@@ -22,10 +22,10 @@ Kernels Portioner::quick_kernels(size_t rows) const {
 
 // The rows that are left after whole layers. On the throughput kernels they would take as long
 // as one more layer. On the quick ones they are shared among all multiprocessors, as long as the
-// layers are there first.
+// layers are there first. Beside other requests the GPU has no idle time to spend on that.
 bool Portioner::is_overhang(const Demand& demand) const {
   const size_t layers = (demand.rows - demand.waiting) / (2 * unit_);
-  if (!is_middling(demand.rows) || layers == 0) return false;
+  if (demand.requests != 1 || !is_middling(demand.rows) || layers == 0) return false;
   return layers >= kResidentLayers || demand.waiting <= unit_;
 }
 
@@ -48,7 +48,8 @@ Portion Portioner::next(const Demand& demand) const {
           .kernels = kernels,
           .depth = depth_of(std::min(demand.rows, rows * slots)),
           .is_soon_over = lane_ == Lane::kSmall || is_middling(demand.rows),
-          .goes_first = demand.waiting > rows && is_overhang({demand.rows, demand.waiting - rows})};
+          .goes_first = demand.waiting > rows &&
+                        is_overhang({demand.requests, demand.rows, demand.waiting - rows})};
 }
 
 }  // namespace k1b

@@ -6,10 +6,11 @@
 
 namespace k1b {
 
-// A lane's rows that are not settled.
+// A lane's requests that are not settled.
 struct Demand {
+  size_t requests = 0;
   size_t rows = 0;
-  size_t waiting = 0;  // Those that are in no chunk yet.
+  size_t waiting = 0;  // The rows that are in no chunk yet.
 };
 
 struct Portion {

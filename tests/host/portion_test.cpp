@@ -9,12 +9,13 @@ namespace {
 constexpr uint32_t kMultiprocessors = 100;
 constexpr size_t kLayer = size_t{kMultiprocessors} * kMaxBlock;
 
-// The chunks of a lone large request, each with the rows that it really takes.
-std::vector<Portion> cut(size_t rows) {
+// The chunks of large requests with so many rows in all, each with the rows that it really takes.
+std::vector<Portion> cut(size_t rows, size_t requests = 1) {
   const Layout layout(size_t{1} << 30, kMultiprocessors);
   const Portioner portioner(Lane::kLarge, layout, kMultiprocessors);
   std::vector<Portion> portions;
-  for (Demand demand = {rows, rows}; demand.waiting > 0; demand.waiting -= portions.back().rows) {
+  for (Demand demand = {requests, rows, rows}; demand.waiting > 0;
+       demand.waiting -= portions.back().rows) {
     Portion& portion = portions.emplace_back(portioner.next(demand));
     portion.rows = std::min({portion.rows, layout.large.rows, demand.waiting});
   }
@@ -42,6 +43,13 @@ TEST(Portions, AnOverhangFollowsTheLayersOnQuickKernels) {
         EXPECT_EQ(portions[i].goes_first, i + 2 == portions.size());
       }
     }
+  }
+}
+
+TEST(Portions, RequestsThatShareTheGpuKeepToTheThroughputKernels) {
+  for (const Portion& portion : cut(4 * kLayer + 1, 2)) {
+    EXPECT_EQ(portion.kernels, Kernels::kThroughput);
+    EXPECT_FALSE(portion.goes_first);
   }
 }
 
