@@ -2,6 +2,7 @@
 # the next run of CMake looks again.
 set(K1BATCH_HAS_CUDA OFF)
 set(K1BATCH_DRIVER_CUDA "" CACHE STRING "The newest major version of CUDA that the driver runs")
+set(driver_cuda "${K1BATCH_DRIVER_CUDA}")  # Read here, or a CPU-only build warns that it is unused.
 
 macro(k1batch_without_cuda reason)
   if(K1BATCH_CUDA AND NOT K1BATCH_CUDA STREQUAL "AUTO")
@@ -39,8 +40,8 @@ function(k1batch_why_unusable reason nvcc)
   elseif(CMAKE_MATCH_1 VERSION_LESS 12.1)
     # Older ones refuse the early-clobber operands that make the carry chains right.
     set(${reason} "is ${CMAKE_MATCH_1}, older than 12.1")
-  elseif(K1BATCH_DRIVER_CUDA AND CMAKE_MATCH_2 GREATER K1BATCH_DRIVER_CUDA)
-    set(${reason} "is ${CMAKE_MATCH_1}, and the driver runs CUDA ${K1BATCH_DRIVER_CUDA}")
+  elseif(driver_cuda AND CMAKE_MATCH_2 GREATER driver_cuda)
+    set(${reason} "is ${CMAKE_MATCH_1}, and the driver runs CUDA ${driver_cuda}")
   else()
     set(options ${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS})
     separate_arguments(options NATIVE_COMMAND "${options}")
