@@ -160,7 +160,7 @@ typedef struct {
   /* Counts since k1b_open. */
   uint64_t gpu_rows;      /* Rows that the GPU judged. */
   uint64_t cpu_rows;      /* Rows that the CPU judged. */
-  uint64_t detour_rows;   /* GPU rows that took a rare, slower path: about 1 in 10M, or crafted. */
+  uint64_t detour_rows;   /* GPU rows that took a rare, slower path: about 1 in 5M, or crafted. */
   uint64_t device_faults; /* Calls and batches that the GPU did not finish. */
 
   int64_t cuda_error;   /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
