@@ -15,6 +15,12 @@ CODE_REGION = 0
 LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|^ *constexpr ")
 
 
+def is_left_out(file, line, column):
+    text = file.read_text().splitlines()[line - 1]
+    in_constant_condition = re.search(r"if constexpr \([^)]*$", text[: column - 1])
+    return bool(LEFT_OUT.search(text) or in_constant_condition)
+
+
 def main():
     branches, regions = Counter(), Counter()
     for function in json.load(sys.stdin)["data"][0]["functions"]:
@@ -32,7 +38,7 @@ def main():
     for name, counts in (("regions", regions), ("branch outcomes", branches)):
         total = 0
         for (file, line, column, outcome), count in sorted(counts.items()):
-            if CUDA not in file.parents or LEFT_OUT.search(file.read_text().splitlines()[line - 1]):
+            if CUDA not in file.parents or is_left_out(file, line, column):
                 continue
             total += 1
             if count == 0:

@@ -20,7 +20,7 @@ EARLY_EXIT = r"\bif \((.*?)\) (?:return|continue)\b"
 CONDITIONS = {
     "uint.h": [r"return (subtract_from\(difference, m\) != 0) \?"],
     "fold.h": [r"return (\(carries \| borrows\) != 0);"],
-    "point.h": [r"return (a\.y == b\.y) \?", r"if \((negate)\)"],
+    "point.h": [r"return (a\.y == b\.y) \?", r"if \((negative)\)"],
     "generator.h": [r"negate = (is_high\(k\));", r"negative = (value > .*);"],
     "conclusion.h": [r"return (is_odd\(y\) == \(problem\.parity != 0\)) \?"],
 }

@@ -1,6 +1,7 @@
 // Memory budgets, and AUTO's choice.
 #include <thread>
 
+#include "cuda/kernels/plan.h"
 #include "lib/context/break_even.h"
 #include "lib/gpu/layout.h"
 #include "tests/support/backend_test.h"
@@ -28,6 +29,14 @@ TEST(Layout, KeepsToEveryBudgetOnEveryCard) {
   const Layout h100(client::config_for(K1B_BACKEND_CUDA).max_device_memory, 132);
   EXPECT_LE(h100.device_bytes(), size_t{1} << 30);
   EXPECT_GE(h100.small.rows, 8192U);  // A whole block is one small batch.
+}
+
+// The other steps of a large request pass this one in the GPU's queue.
+TEST(Plans, ThroughputKernelsHaveOneLongStep) {
+  for (const Check check : kChecks) {
+    const Plan plan({check}, Kernels::kThroughput, 1000, 1000);
+    EXPECT_EQ(std::ranges::count_if(plan, &Launch::is_long), 1);
+  }
 }
 
 TEST(Pipeline, InfoReportsWhatIsAllocated) {
