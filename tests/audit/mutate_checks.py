@@ -28,6 +28,8 @@ CONDITIONS = {
 # By file and condition: why dropping it cannot change a result.
 SURVIVORS = {
     ("generator.h", "j == 1"): "the first entry is computed again, to the same value",
+    ("conclusion.h", "problem.goal == Goal::kXModN"): "sum_y is 0 then, which passes as even",
+    ("paired.h", "i < low"): "the digit is zero there, so the addition is dropped",
 }
 
 SWITCH = """

@@ -75,6 +75,41 @@ TEST_F(Damage, NoBitOfAResultChangesItsVerdict) {
   }
 }
 
+// The ladder goes on from the wrong quotient, and its conclusion must not replace the fault.
+TEST_F(Damage, AWrongInverseIsAFaultInTheThroughputKernels) {
+  const auto inverse = [](const Chunk& chunk) -> auto& { return chunk.jobs[0].inverse_divisor; };
+  for (const Check kind : {Check::kEcdsa, Check::kRecover}) {
+    EXPECT_EQ(run(Sample(kind, 1).repeated(kMaxBlock), flip(Step::kInvertDivisors, inverse, 5)),
+              K1B_ERROR_DEVICE_FAULT);
+  }
+}
+
+// Its bytes could name any address for a message.
+TEST_F(Damage, ARowWithAnotherTicketIsNeverParsed) {
+  State state = State::kPosed;
+  const auto spoil_ticket = [&] {
+    stand_in().before_launch = [&](const Launch& launch, const Chunk& chunk) {
+      if (launch.step == Step::kPose) ++*const_cast<uint8_t*>(chunk.rows);
+      if (launch.step == Step::kSpreadPrepare) state = chunk.jobs[0].state;
+    };
+  };
+  EXPECT_EQ(run(Sample(Check::kSchnorr, 1), spoil_ticket), K1B_ERROR_STALE_OUTPUT);
+  EXPECT_EQ(state, State::kDamaged);
+}
+
+// The paired kernel has two threads a row in every role, and two of its roles need only one.
+TEST_F(Damage, NoThreadTouchesAJobPastItsChunk) {
+  Ticket before = 0;
+  Ticket after = 1;
+  const auto watch = [&] {
+    stand_in().after_launch = [&](const Launch& launch, const Chunk& chunk) {
+      (launch.step == Step::kPose ? before : after) = chunk.jobs[chunk.count].final_ticket();
+    };
+  };
+  EXPECT_EQ(run(Sample(Check::kEcdsa, 1), watch), K1B_OK);
+  EXPECT_EQ(before, after);
+}
+
 TEST_F(Damage, AutoRedoesARowThatFailsItsSelfCheck) {
   k1b_config config = client::config_for(K1B_BACKEND_AUTO);
   config.gpu_min_rows = 1;
