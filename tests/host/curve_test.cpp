@@ -233,15 +233,16 @@ TEST(Generator, ALostCarryIsRedone) {
   EXPECT_EQ(point(job.generator_part), point(Jacobian<>::from(table.at(0, 1))) + planted);
 }
 
-TEST(SharedInversion, SkipsRejectedJobsAtEveryPlace) {
+TEST(SharedInversion, SkipsJobsThatAreRejectedOrDoNotDivide) {
   Random random(9);
   for (uint32_t rejected = 0; rejected < 64; ++rejected) {
     std::vector<Job> jobs(6);
     std::vector<Int> values;
     for (size_t i = 0; i < jobs.size(); ++i) {
       const bool pending = (rejected >> i & 1) == 0;
-      jobs[i].state = pending ? State::kPosed : State::kRejected;
-      jobs[i].problem.goal = Goal::kXModN;
+      const bool is_schnorr = !pending && random.coin();
+      jobs[i].state = pending || is_schnorr ? State::kPosed : State::kRejected;
+      jobs[i].problem.goal = is_schnorr ? Goal::kXAndEven : Goal::kXModN;
       jobs[i].problem.divisor = {
           words(values.emplace_back(pending ? random.edge_scalar() : Int(0)))};
     }
