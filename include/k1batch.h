@@ -11,7 +11,8 @@
  * - Any other status means that there are no verdicts. A refused argument writes nothing. Every
  *   other error zeroes all outputs: do not read those zeros as "invalid".
  * - Calls block, take any count from 0 up, and keep no pointer after they return. With a count of
- *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other.
+ *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other. An input that
+ *   changes during a call spoils that call's answers, and no other's.
  * - Any number of threads may share a context. Each needs 32 KiB of stack. No call is a
  *   cancellation point: a pthread_cancel takes effect after the call has returned.
  */
@@ -32,7 +33,7 @@ extern "C" {
 #endif
 
 /* The version of this header. k1b_version() gives that of the library, in the same form. */
-#define K1B_VERSION "0.2.0"
+#define K1B_VERSION "0.3.0"
 
 K1B_API const char* k1b_version(void);
 
@@ -109,8 +110,9 @@ typedef struct {
    * the GPU. At most K1B_MAX_THREADS. Default 0: one for each CPU that the process may use, within
    * its cgroup's quota, and as many of those as the system lets it start. */
   uint32_t threads;
-  /* How long the GPU may take over one chunk of a call before it counts as lost. A chunk takes
-   * milliseconds, whatever the size of the call. At least 1. Default 10,000. */
+  /* How long the GPU may take over one piece of work before it counts as lost. A chunk of a call
+   * takes milliseconds, whatever the size of the call. The longest piece is the table that k1b_open
+   * builds, which takes an H200 about 0.1 s. At least 1. Default 10,000. */
   uint32_t timeout_ms;
   /* The most bytes to allocate on the GPU, apart from CUDA's own context. Pinned host memory stays
    * under a quarter of it. At least K1B_MIN_DEVICE_MEMORY. Default 1 GiB. */
@@ -233,10 +235,12 @@ enum {
   /* Its type is not 1 to 4. After a fork it may be a good transaction: decode it yourself. */
   K1B_REASON_UNKNOWN_TYPE = 2,
   K1B_REASON_WRONG_CHAIN = 3,
-  /* v, r or s is out of range, s is high and the rule rejects that, or no key can have signed. */
+  /* v, r or s is out of range, or no key can have signed. */
   K1B_REASON_BAD_SIGNATURE = 4,
   /* It is longer than K1B_MAX_TRANSACTION_SIZE, and was not read. */
-  K1B_REASON_TOO_LARGE = 5
+  K1B_REASON_TOO_LARGE = 5,
+  /* s is above n/2, and the rule rejects that. Blocks from before Homestead allow it. */
+  K1B_REASON_HIGH_S = 6
 };
 
 #define K1B_MAX_TRANSACTION_SIZE (16u << 20)
@@ -269,10 +273,10 @@ typedef struct k1b_batch k1b_batch;
 #define K1B_MAX_BATCH_ROWS (1u << 22)
 #define K1B_MAX_BATCH_MESSAGE_BYTES (1u << 28)
 
-/* On failure *batch is NULL. A context's first batch starts one more thread. */
+/* On failure *batch is NULL. A context's first batch may start one more thread. */
 K1B_API k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch);
 
-/* Waits as k1b_batch_wait does, and frees it. Accepts NULL. */
+/* Waits as k1b_batch_wait does, lets other waits end, and frees it. Accepts NULL. */
 K1B_API void k1b_batch_destroy(k1b_batch* batch);
 
 /* Empties it, and keeps its memory. Fails while it is in flight. */

@@ -8,7 +8,7 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
   api/der.cpp cpu/libsecp256k1.cpp)
 
 add_library(k1batch_host OBJECT
-  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_pool.cpp
+  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
   device/guarded_device.cpp
   cpu/cpu.cpp
   gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/manifest.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
@@ -36,17 +36,29 @@ else()
   add_library(k1batch_device OBJECT device/no_device.cpp)
 endif()
 
+set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
 if(K1BATCH_STATIC)
-  add_library(k1batch STATIC ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
+  add_library(k1batch STATIC ${objects})
 else()
-  add_library(k1batch SHARED ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
+  add_library(k1batch SHARED ${objects})
   # nodelete: an abandoned device, or a forked child's context, outlives a dlclose.
   target_link_options(k1batch PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete)
+  # A sanitizer's runtime is left to the program.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(k1batch PRIVATE LINKER:-z,defs)
+  endif()
   set_target_properties(k1batch PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(K1BATCH_INSTALL)
+    # For Rust, whose crates cannot tell a program where to load a library from.
+    add_library(k1batch_archive STATIC ${objects})
+    set_target_properties(k1batch_archive PROPERTIES LINKER_LANGUAGE CXX)
+    add_dependencies(k1batch_archive k1batch_secp256k1_sealed)
+  endif()
 endif()
-add_dependencies(k1batch_core k1batch)  # Or both could make the sealed object at once.
+add_dependencies(k1batch k1batch_secp256k1_sealed)
+add_dependencies(k1batch_core k1batch_secp256k1_sealed)
 add_library(k1batch::k1batch ALIAS k1batch)
 set_target_properties(k1batch PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch PRIVATE ${dependencies})

@@ -1,5 +1,7 @@
 #include "lib/api/batch.h"
 
+#include "lib/base/thread_data.h"
+
 using k1b::Error;
 using k1b::require;
 
@@ -10,7 +12,7 @@ thread_local const k1b_batch* calling_back = nullptr;
 
 }  // namespace
 
-bool k1b::is_in_callback() { return calling_back != nullptr; }
+bool k1b::is_in_callback() { return has_thread_data() && calling_back != nullptr; }
 
 k1b_batch::k1b_batch(k1b_context& context) : context_(context) {
   require(!context.is_inherited(), K1B_ERROR_FORKED);
@@ -30,20 +32,10 @@ void k1b_batch::clear() {
 
 k1b::Outputs k1b_batch::make_room_for_results() {
   const size_t count = store_.count();
-  const bool recovers = store_.shape().checks.has(k1b::Check::kRecover);
-  const Results* old = results_;
-  if (old == nullptr || old->valid.size() < count || (recovers && old->keys.empty())) {
-    const size_t rows = std::bit_ceil(std::max(count, old == nullptr ? 1 : old->valid.size()));
-    const size_t keys = recovers || (old != nullptr && !old->keys.empty()) ? rows : 0;
-    results_ = &all_results_.emplace_front(Results{std::vector<uint8_t>(rows),
-                                                   std::vector<k1b::Key65>(keys),
-                                                   std::vector<k1b::Address>(keys)});
-  }
-  Results& results = all_results_.front();
-  if (!recovers) return {results.valid.data()};
-  return {results.valid.data(),
-          {results.keys.data(), sizeof(k1b::Key65)},
-          {results.addresses.data(), sizeof(k1b::Address)}};
+  if (!store_.shape().checks.has(k1b::Check::kRecover)) return {valid_.hold(count)};
+  return {valid_.hold(count),
+          {keys_.hold(count), sizeof(k1b::Key65)},
+          {addresses_.hold(count), sizeof(k1b::Address)}};
 }
 
 void k1b_batch::submit(Callback done, void* user) {
@@ -58,7 +50,6 @@ void k1b_batch::submit(Callback done, void* user) {
   });
   if (refusal.failed()) store_.open();
   refusal.throw_if_failed();
-  result_count_ = work.count;
   done_ = done;
   user_ = user;
   in_flight_ = true;
@@ -97,62 +88,63 @@ void k1b_batch::run() noexcept {
     lock.lock();
     in_callback_ = false;
   }
-  if (in_flight_) {
-    lock.unlock();
-    start();
-  } else if (is_orphan_) {
-    std::atomic<size_t>& orphans = context_.orphans;
-    lock.unlock();
-    delete this;
-    --orphans;
-  } else {
-    became_idle_.notify_all();
-  }
+  if (!in_flight_) return leave(lock);
+  lock.unlock();
+  start();
 }
 
-k1b_status k1b_batch::wait() {
-  check_process();
-  std::unique_lock lock(mutex_);
-  if (k1b::is_in_callback()) {
-    // The work that it would wait for may need this very thread.
-    require(!in_flight_, K1B_ERROR_BATCH_IN_FLIGHT);
-    return status_;
-  }
+// Comes last for a flight or a wait. The batch may be gone afterwards.
+void k1b_batch::leave(Lock& lock) {
+  if (!is_orphan_ || !is_unused()) return became_idle_.notify_all();
+  std::atomic<size_t>& orphans = context_.orphans;
+  lock.unlock();
+  delete this;
+  --orphans;
+}
+
+k1b_status k1b_batch::wait() noexcept {
+  if (birthplace_.is_inherited()) return K1B_ERROR_FORKED;
+  Lock lock(mutex_);
+  // The work that a callback would wait for may need its very thread.
+  if (k1b::is_in_callback()) return in_flight_ ? K1B_ERROR_BATCH_IN_FLIGHT : status_.load();
+  ++waiters_;
   if (in_flight_) {
     lock.unlock();
     context_.help();
     lock.lock();
   }
   became_idle_.wait(lock, [this] { return is_idle(); });
-  return status_;
+  const k1b_status status = status_;
+  --waiters_;
+  leave(lock);
+  return status;
 }
 
 void k1b_batch::result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* address) const {
   check_process();
+  const k1b::RowStore::Pass pass(store_);
+  require(pass.admitted(), K1B_ERROR_BATCH_NOT_FINISHED);
   Error{status_}.throw_if_failed();
-  require(row < result_count_, K1B_ERROR_NO_SUCH_ROW);
-  const Results& results = *results_;
-  valid = results.valid[row];
-  const bool recovered = (key != nullptr || address != nullptr) && row < results.keys.size() &&
-                         store_.check_of(row) == k1b::Check::kRecover;
-  const auto put = [&](uint8_t* destination, const auto& items) {
+  require(row < work.count, K1B_ERROR_NO_SUCH_ROW);
+  valid = valid_.items[row];
+  const auto put = [&]<class Item>(uint8_t* destination, const Room<Item>& room) {
     if (destination == nullptr) return;
-    const auto item = recovered ? items[row] : std::decay_t<decltype(items[0])>{};
+    const Item item = store_.check_of(row) == k1b::Check::kRecover ? room.items[row] : Item{};
     std::memcpy(destination, &item, sizeof item);
   };
-  put(key, results.keys);
-  put(address, results.addresses);
+  put(key, keys_);
+  put(address, addresses_);
 }
 
-void k1b_batch::destroy() {
+void k1b_batch::destroy() noexcept {
   if (birthplace_.is_inherited()) return;
-  std::unique_lock lock(mutex_);
-  if (k1b::is_in_callback() && !is_idle()) {
+  Lock lock(mutex_);
+  if (k1b::is_in_callback() && !is_unused()) {
     is_orphan_ = true;
     ++context_.orphans;
     return;
   }
-  became_idle_.wait(lock, [this] { return is_idle(); });
+  became_idle_.wait(lock, [this] { return is_unused(); });
   lock.unlock();
   delete this;
 }

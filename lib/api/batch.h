@@ -2,7 +2,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <forward_list>
 
 #include "lib/api/row_store.h"
 #include "lib/context/context.h"
@@ -32,25 +31,34 @@ struct k1b_batch final : k1b::Request, k1b::Task {
       }
       return add_row(store_);
     } catch (...) {
-      lacks_a_row_ = true;
+      note_failed_add();
       throw;
     }
   }
 
+  void note_failed_add() { lacks_a_row_ = true; }
+
   void clear();
   void submit(Callback done, void* user);
-  k1b_status wait();
+  k1b_status wait() noexcept;
   void result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* address) const;
 
   // In place of the destructor.
-  void destroy();
+  void destroy() noexcept;
 
  private:
-  // Room for the results of some rows.
-  struct Results {
-    std::vector<uint8_t> valid;
-    std::vector<k1b::Key65> keys;  // These two only for a batch with recoveries.
-    std::vector<k1b::Address> addresses;
+  using Lock = std::unique_lock<std::mutex>;
+
+  // Room for one result of each row. It is not cleared, so a submit touches none of it.
+  template <class Item>
+  struct Room {
+    std::unique_ptr<Item[]> items;
+    size_t size = 0;
+
+    Item* hold(size_t count) {
+      if (count > size) *this = {std::make_unique_for_overwrite<Item[]>(count), count};
+      return items.get();
+    }
   };
 
   ~k1b_batch() = default;
@@ -58,7 +66,9 @@ struct k1b_batch final : k1b::Request, k1b::Task {
   void check_process() const { k1b::require(!birthplace_.is_inherited(), K1B_ERROR_FORKED); }
   k1b::Outputs make_room_for_results();
   bool is_idle() const { return !in_flight_ && !in_callback_; }
+  bool is_unused() const { return is_idle() && waiters_ == 0; }
   void start();
+  void leave(Lock& lock);
   void on_settled(k1b::List<k1b::Task>& tasks) noexcept override;
   void run() noexcept override;
 
@@ -67,10 +77,10 @@ struct k1b_batch final : k1b::Request, k1b::Task {
   std::atomic<k1b_status> status_ = K1B_ERROR_BATCH_NOT_FINISHED;
   std::atomic<bool> lacks_a_row_ = false;
 
-  // The first is in use. The smaller ones stay, so that even a misplaced read finds memory.
-  std::forward_list<Results> all_results_;
-  std::atomic<const Results*> results_ = nullptr;
-  std::atomic<size_t> result_count_ = 0;
+  // These and `work` change only while the store is closed, so a pass also admits a reader.
+  Room<uint8_t> valid_;
+  Room<k1b::Key65> keys_;  // These two only for a batch with recoveries.
+  Room<k1b::Address> addresses_;
 
   std::mutex mutex_;
   std::condition_variable became_idle_;
@@ -78,7 +88,8 @@ struct k1b_batch final : k1b::Request, k1b::Task {
   void* user_ = nullptr;
   bool in_flight_ = false;    // From a submit until its results can be read.
   bool in_callback_ = false;  // A submit made meanwhile starts when this ends.
-  bool is_orphan_ = false;    // Destroyed from a callback, so it frees itself once idle.
+  bool is_orphan_ = false;    // Destroyed from a callback, so the last to leave it frees it.
+  size_t waiters_ = 0;        // Threads inside `wait`.
 
   k1b::RowStore store_;  // Closed while it is in flight.
 };

@@ -6,7 +6,6 @@
 
 namespace {
 
-using k1b::Arguments;
 using k1b::deref;
 using k1b::enter;
 using k1b::RowStore;
@@ -15,26 +14,36 @@ void require_all(std::initializer_list<const void*> pointers) {
   for (const void* each : pointers) k1b::require(each != nullptr, K1B_ERROR_NULL_POINTER);
 }
 
+bool rejects(k1b_high_s high_s) {
+  k1b::Arguments check(1);
+  const bool reject = check.rejects(high_s);
+  k1b::Error{check.refusal()}.throw_if_failed();
+  return reject;
+}
+
 // A refused argument is a failed add too, so `add_row` checks them.
 template <class AddRow>
 k1b_status add(k1b_batch* batch, size_t* row, AddRow add_row) {
-  return enter([&] {
+  const k1b_status status = enter([&] {
     const size_t number = deref(batch).add(add_row);
     if (row != nullptr) *row = number;
   });
+  // It may have failed before it reached the batch.
+  if (status == K1B_ERROR_HOST_MEMORY && batch != nullptr) batch->note_failed_add();
+  return status;
 }
 
 }  // namespace
 
 k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch) {
-  return enter([&] {
-    deref(batch) = nullptr;
-    *batch = new k1b_batch(deref(context));
-  });
+  if (batch == nullptr) return K1B_ERROR_NULL_POINTER;
+  *batch = nullptr;
+  return enter([&] { *batch = new k1b_batch(deref(context)); });
 }
 
 void k1b_batch_destroy(k1b_batch* batch) {
-  enter([&] { deref(batch).destroy(); });
+  const k1b::Uncancellable held;
+  if (batch != nullptr) batch->destroy();
 }
 
 k1b_status k1b_batch_clear(k1b_batch* batch) {
@@ -47,7 +56,7 @@ k1b_status k1b_batch_add_ecdsa(k1b_batch* batch, const uint8_t* digest32,
   return add(batch, row, [&](RowStore& store) {
     require_all({digest32, signature64});
     if (pubkey_size > 0) require_all({pubkey});
-    const bool reject = Arguments::rejects(high_s);
+    const bool reject = rejects(high_s);
     return store.add(k1b::ecdsa_shape(pubkey_size), {}, [&](uint8_t* packed) {
       k1b::pack_ecdsa(packed, digest32, signature64, pubkey, pubkey_size, reject);
     });
@@ -59,7 +68,7 @@ k1b_status k1b_batch_add_recover(k1b_batch* batch, const uint8_t* digest32,
                                  size_t* row) {
   return add(batch, row, [&](RowStore& store) {
     require_all({digest32, signature64});
-    const bool reject = Arguments::rejects(high_s);
+    const bool reject = rejects(high_s);
     return store.add(k1b::kRecoverShape, {}, [&](uint8_t* packed) {
       k1b::pack_recover(packed, digest32, signature64, recovery_id, reject);
     });
@@ -96,7 +105,8 @@ k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_statu
 }
 
 k1b_status k1b_batch_wait(k1b_batch* batch) {
-  return enter([&] { k1b::Error{deref(batch).wait()}.throw_if_failed(); });
+  const k1b::Uncancellable held;
+  return batch == nullptr ? K1B_ERROR_NULL_POINTER : batch->wait();
 }
 
 k1b_status k1b_batch_result(const k1b_batch* batch, size_t row, uint8_t* valid, uint8_t* pubkey65,

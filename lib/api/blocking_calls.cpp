@@ -1,4 +1,5 @@
-// The C entry points that take columns, and return with the verdicts.
+// The C entry points that take columns, and return with the verdicts. They throw nothing, so they
+// need no memory.
 #include "lib/api/arguments.h"
 #include "lib/api/entry.h"
 #include "lib/context/context.h"
@@ -8,18 +9,19 @@
 namespace {
 
 using k1b::Arguments;
-using k1b::enter;
+using k1b::ColumnRows;
 
-template <class Columns>
-void run(k1b_context* context, size_t count, const Columns& columns, const k1b::Outputs& outputs) {
-  const k1b::ColumnRows<Columns> rows(columns);
-  k1b::deref(context).run({&rows, count, outputs});
+k1b_status run(k1b_context* context, Arguments& check, const k1b::Work& work) {
+  check.expect(context != nullptr, K1B_ERROR_NULL_POINTER);
+  if (check.refusal() != K1B_OK) return check.refusal();
+  const k1b::Uncancellable held;
+  return context->run(work).status;
 }
 
 // A transaction that parsed has no reason yet, even if its recovery failed.
-void complete_reasons(k1b::Error error, size_t count, const uint8_t* valid, k1b_reason* reasons) {
-  if (error.failed()) std::fill_n(reasons, count, 0);
-  for (size_t i = 0; i < count && !error.failed(); ++i) {
+void complete_reasons(bool failed, size_t count, const uint8_t* valid, k1b_reason* reasons) {
+  if (failed) std::fill_n(reasons, count, 0);
+  for (size_t i = 0; i < count && !failed; ++i) {
     reasons[i] = (valid[i] | reasons[i]) == 0 ? k1b_reason{K1B_REASON_BAD_SIGNATURE} : reasons[i];
   }
 }
@@ -28,64 +30,53 @@ void complete_reasons(k1b::Error error, size_t count, const uint8_t* valid, k1b_
 
 k1b_status k1b_ecdsa_verify(k1b_context* context, size_t count, k1b_in digest32, k1b_in signature64,
                             k1b_in pubkey, k1b_in pubkey_size, k1b_high_s high_s, uint8_t* valid) {
-  return enter([&] {
-    const Arguments check(count);
-    run(context, count,
-        k1b::EcdsaColumns{check.input(digest32, 32), check.input(signature64, 64),
-                          check.keys(pubkey, pubkey_size), pubkey_size, Arguments::rejects(high_s)},
-        {check.verdicts(valid)});
-  });
+  Arguments check(count);
+  const ColumnRows rows(k1b::EcdsaColumns{check.input(digest32, 32), check.input(signature64, 64),
+                                          pubkey, check.key_sizes(pubkey, pubkey_size),
+                                          check.rejects(high_s)});
+  return run(context, check, {&rows, count, {check.verdicts(valid)}});
 }
 
 k1b_status k1b_ecdsa_recover(k1b_context* context, size_t count, k1b_in digest32,
                              k1b_in signature64, k1b_in recovery_id, k1b_high_s high_s,
                              k1b_out pubkey65, k1b_out address20, uint8_t* valid) {
-  return enter([&] {
-    const Arguments check(count);
-    run(context, count,
-        k1b::RecoverColumns{check.input(digest32, 32), check.input(signature64, 64),
-                            check.input(recovery_id, 1), Arguments::rejects(high_s)},
-        {check.verdicts(valid), check.optional_output(pubkey65, 65),
-         check.optional_output(address20, 20)});
-  });
+  Arguments check(count);
+  const ColumnRows rows(k1b::RecoverColumns{check.input(digest32, 32), check.input(signature64, 64),
+                                            check.input(recovery_id, 1), check.rejects(high_s)});
+  const k1b::Outputs outputs = {check.verdicts(valid), check.optional_output(pubkey65, 65),
+                                check.optional_output(address20, 20)};
+  return run(context, check, {&rows, count, outputs});
 }
 
 k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message,
                               size_t message_size, k1b_in signature64, k1b_in pubkey32,
                               uint8_t* valid) {
-  return enter([&] {
-    k1b::require(message_size <= K1B_MAX_MESSAGE_SIZE, K1B_ERROR_MESSAGE_TOO_LONG);
-    const Arguments check(count);
-    run(context, count,
-        k1b::SchnorrColumns{check.input(message, message_size), message_size,
-                            check.input(signature64, 64), check.input(pubkey32, 32)},
-        {check.verdicts(valid)});
-  });
+  Arguments check(count);
+  check.expect(message_size <= K1B_MAX_MESSAGE_SIZE, K1B_ERROR_MESSAGE_TOO_LONG);
+  const ColumnRows rows(k1b::SchnorrColumns{check.input(message, message_size), message_size,
+                                            check.input(signature64, 64),
+                                            check.input(pubkey32, 32)});
+  return run(context, check, {&rows, count, {check.verdicts(valid)}});
 }
 
 k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                            k1b_in tweak32, k1b_in output_key32, k1b_in parity, uint8_t* valid) {
-  return enter([&] {
-    const Arguments check(count);
-    run(context, count,
-        k1b::TweakColumns{check.input(internal_key32, 32), check.input(tweak32, 32),
-                          check.input(output_key32, 32), check.input(parity, 1)},
-        {check.verdicts(valid)});
-  });
+  Arguments check(count);
+  const ColumnRows rows(k1b::TweakColumns{check.input(internal_key32, 32), check.input(tweak32, 32),
+                                          check.input(output_key32, 32), check.input(parity, 1)});
+  return run(context, check, {&rows, count, {check.verdicts(valid)}});
 }
 
 k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_t* bytes,
                                 const uint64_t* offsets, uint64_t chain_id, k1b_high_s high_s,
                                 k1b_out address20, uint8_t* valid, uint8_t* reason) {
-  return enter([&] {
-    k1b_context& judge = k1b::deref(context);
-    const Arguments check(count);
-    const k1b::Outputs outputs = {check.verdicts(valid), {}, check.optional_output(address20, 20)};
-    const k1b::ethereum::TransactionRows rows(
-        {bytes, offsets, chain_id, Arguments::rejects(high_s)}, reason);
-    check.ragged_input(bytes, offsets);
-    const k1b::Error error = k1b::error_of([&] { judge.run({&rows, count, outputs}); });
-    if (reason != nullptr) complete_reasons(error, count, valid, reason);
-    error.throw_if_failed();
-  });
+  Arguments check(count);
+  const k1b::Outputs outputs = {check.verdicts(valid), {}, check.optional_output(address20, 20)};
+  const k1b::ethereum::TransactionRows rows(
+      {check.ragged_input(bytes, offsets), chain_id, check.rejects(high_s)}, reason);
+  const k1b_status status = run(context, check, {&rows, count, outputs});
+  if (reason != nullptr && check.refusal() == K1B_OK) {
+    complete_reasons(status != K1B_OK, count, valid, reason);
+  }
+  return status;
 }

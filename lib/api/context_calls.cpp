@@ -47,19 +47,17 @@ void k1b_config_init(k1b_config* config, size_t size) {
 }
 
 k1b_status k1b_open(const k1b_config* config, k1b_context** context) {
-  return enter([&] {
-    deref(context) = nullptr;
-    *context = new k1b_context(checked(config));
-  });
+  if (context == nullptr) return K1B_ERROR_NULL_POINTER;
+  *context = nullptr;
+  return enter([&] { *context = new k1b_context(checked(config)); });
 }
 
 void k1b_close(k1b_context* context) {
-  enter([&] {
-    // A callback runs on one of the threads that closing would wait for.
-    if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
-    while (context->orphans > 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
-    delete context;
-  });
+  const k1b::Uncancellable held;
+  // A callback runs on one of the threads that closing would wait for.
+  if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
+  while (context->orphans > 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  delete context;
 }
 
 k1b_status k1b_self_test(k1b_context* context) {

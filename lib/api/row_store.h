@@ -13,12 +13,12 @@
 
 namespace k1b {
 
-// Any number of threads may add at once, each with a pass. To read or clear it, close it.
+// Any number of threads may add at once, each with a pass. To judge or clear it, close it.
 class RowStore final : public Rows {
  public:
   class Pass {
    public:
-    explicit Pass(RowStore& store) : store_(store), counted_(!store.closed_) {
+    explicit Pass(const RowStore& store) : store_(store), counted_(!store.closed_) {
       if (counted_) ++store_.passes_;
     }
     ~Pass() {
@@ -31,11 +31,11 @@ class RowStore final : public Rows {
     bool admitted() const { return counted_ && !store_.closed_; }
 
    private:
-    RowStore& store_;
+    const RowStore& store_;
     const bool counted_;
   };
 
-  // Returns when the adds that were admitted have ended.
+  // Returns when the passes that were admitted have ended.
   void close() {
     closed_ = true;
     while (passes_ != 0) std::this_thread::yield();
@@ -98,7 +98,7 @@ class RowStore final : public Rows {
 
   // The one cache line that every add writes.
   alignas(64) std::atomic<size_t> count_ = 0;
-  std::atomic<size_t> passes_ = 0;
+  mutable std::atomic<size_t> passes_ = 0;
 };
 
 }  // namespace k1b

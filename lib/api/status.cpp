@@ -30,7 +30,7 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_NO_SUCH_ROW:
       return "the batch has no row with that number";
     case K1B_ERROR_HOST_MEMORY:
-      return "out of host memory";
+      return "out of host memory or address space";
     case K1B_ERROR_DEVICE_MEMORY:
       return "out of GPU memory";
     case K1B_ERROR_THREADS:
@@ -44,7 +44,8 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_NO_DEVICE:
       return "there is no CUDA device with that number";
     case K1B_ERROR_UNSUPPORTED_DEVICE:
-      return "this build has no code that the driver can load for the GPU's architecture";
+      return "this build has no code for the GPU's architecture: build for it, from Blackwell on "
+             "with CUDA 13.2.2 or later";
     case K1B_ERROR_DEVICE_UNAVAILABLE:
       return "the GPU is reserved, prohibited by its compute mode or by MPS, or not ready";
     case K1B_ERROR_FORKED:

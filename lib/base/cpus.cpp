@@ -48,11 +48,24 @@ std::string_view take_until(std::string_view& text, char separator) {
 
 }  // namespace
 
-cpu_set_t process_cpus() {
-  cpu_set_t all = {};
+Cpus Cpus::of_thread(pid_t thread) {
+  Cpus cpus;
+  sched_getaffinity(thread, sizeof cpus.sets_, cpus.sets_.data());
+  return cpus;
+}
+
+size_t Cpus::count() const { return static_cast<size_t>(CPU_COUNT_S(sizeof sets_, sets_.data())); }
+
+void Cpus::adopt() const {
+  if (CPU_EQUAL_S(sizeof sets_, sets_.data(), of_thread(0).sets_.data())) return;
+  sched_setaffinity(0, sizeof sets_, sets_.data());  // If refused, the thread works all the same.
+}
+
+Cpus Cpus::of_process() {
+  Cpus all;
   const auto add = [&](pid_t thread) {
-    cpu_set_t own;
-    if (sched_getaffinity(thread, sizeof own, &own) == 0) CPU_OR(&all, &all, &own);
+    const Cpus own = of_thread(thread);
+    CPU_OR_S(sizeof all.sets_, all.sets_.data(), all.sets_.data(), own.sets_.data());
   };
   add(getpid());
   if (DIR* tasks = opendir("/proc/self/task")) {
@@ -85,10 +98,16 @@ size_t cgroup_cpu_quota(const std::string& root) {
 }
 
 size_t usable_cpu_count() {
-  const cpu_set_t cpus = process_cpus();
-  // The set is empty only where there are more CPUs than it can hold.
-  const auto count = static_cast<size_t>(CPU_COUNT(&cpus));
-  return std::min(count == 0 ? K1B_MAX_THREADS : count, cgroup_cpu_quota());
+  return std::clamp<size_t>(std::min(Cpus::of_process().count(), cgroup_cpu_quota()), 1,
+                            K1B_MAX_THREADS);
+}
+
+size_t available_memory(const std::string& root) {
+  constexpr std::string_view kName = "MemAvailable:";
+  const std::string text = read_file(root + "/proc/meminfo");
+  const size_t place = text.find(kName);
+  if (place == std::string::npos) return 0;
+  return std::strtoull(&text[place + kName.size()], nullptr, 10) * 1024;
 }
 
 }  // namespace k1b

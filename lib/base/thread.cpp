@@ -3,6 +3,8 @@
 #include <csignal>
 #include <system_error>
 
+#include "lib/base/thread_data.h"
+
 namespace k1b {
 namespace {
 
@@ -25,11 +27,11 @@ class SignalsBlocked {
 
 }  // namespace
 
-std::jthread start_thread(const cpu_set_t& cpus, std::function<void()> body) try {
+std::jthread start_thread(const Cpus& cpus, std::function<void()> body) try {
   const SignalsBlocked blocked;
   return std::jthread([cpus, run = std::move(body)] {
-    // Where either is refused, the thread works all the same.
-    sched_setaffinity(0, sizeof cpus, &cpus);
+    has_thread_data();  // Now, while there is memory: its stack has just found some.
+    cpus.adopt();
     pthread_setname_np(pthread_self(), "k1batch");
     run();
   });
@@ -39,7 +41,7 @@ std::jthread start_thread(const cpu_set_t& cpus, std::function<void()> body) try
 
 void run_on_own_thread(const std::function<void()>& work) {
   Error error;
-  start_thread(process_cpus(), [&] { error = error_of(work); }).join();
+  start_thread(Cpus::of_process(), [&] { error = error_of(work); }).join();
   error.throw_if_failed();
 }
 

@@ -11,7 +11,7 @@ namespace k1b {
 
 // It blocks all signals but those of its own faults, and may run on any of `cpus`. So do the
 // threads that it starts in turn. Throws K1B_ERROR_THREADS if the system refuses it.
-std::jthread start_thread(const cpu_set_t& cpus, std::function<void()> body);
+std::jthread start_thread(const Cpus& cpus, std::function<void()> body);
 
 // Runs `work` on such a thread, waits for it, and passes its error on.
 void run_on_own_thread(const std::function<void()>& work);

@@ -14,7 +14,7 @@ constexpr std::chrono::microseconds kLastSlicesSpin{60};
 }  // namespace
 
 void ThreadPool::start(size_t threads) {
-  const cpu_set_t cpus = process_cpus();
+  const Cpus cpus = Cpus::of_process();
   const size_t wanted = threads == 0 ? usable_cpu_count() : threads;
   workers_.reserve(wanted);
   const Error error = error_of([&] {
@@ -33,8 +33,9 @@ void ThreadPool::stop() {
 void ThreadPool::prepare_for_tasks() {
   const std::lock_guard lock(mutex_);
   if (prepared_) return;
+  workers_.reserve(workers_.size() + 1);
   const Error error =
-      error_of([&] { workers_.push_back(start_thread(process_cpus(), [this] { serve(); })); });
+      error_of([&] { workers_.push_back(start_thread(Cpus::of_process(), [this] { serve(); })); });
   if (workers_.empty()) error.throw_if_failed();
   prepared_ = true;
 }

@@ -116,16 +116,17 @@ size_t k1b_context::route(Request& request) {
   return others;
 }
 
-void k1b_context::run(const Work& work) {
-  if (work.count == 0) return;
+Error k1b_context::run(const Work& work) noexcept {
+  if (work.count == 0) return {};
   const k1b::Stopwatch stopwatch;
   k1b::AwaitedRequest request(work);
   const bool alone = route(request) == 0;
   if (request.on_gpu) gpu_->run(request, gpu_->lane_for(work));
-  finish(request).throw_if_failed();
+  const Error error = finish(request);
   if (alone && !request.error.failed()) {
     break_even_of(work).record(request.on_gpu, work.count, stopwatch.seconds());
   }
+  return error;
 }
 
 bool k1b_context::submit(Request& request) {

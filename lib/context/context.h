@@ -19,8 +19,8 @@ struct k1b_context {
   bool is_inherited() const { return birthplace_.is_inherited(); }
   k1b::ThreadPool& pool() { return pool_; }
 
-  // A blocking call. If it throws, the outputs are zeroed.
-  void run(const k1b::Work& work);
+  // A blocking call. If it returns an error, the outputs are zeroed.
+  k1b::Error run(const k1b::Work& work) noexcept;
 
   // The same in parts. Returns whether the request went to the GPU, which will settle it. Then, or
   // otherwise at once, `finish` must follow.

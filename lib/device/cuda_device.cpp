@@ -1,7 +1,12 @@
 // The device interface over CUDA: the library's one caller of cudart.
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <sys/mman.h>
 
+#include <cerrno>
+#include <cstring>
+#include <string_view>
 #include <vector>
 
 #include "lib/base/error.h"
@@ -15,9 +20,27 @@ namespace {
 
 constexpr int kUrgent = -1;  // The first priority above the default, which every card has.
 
+// The runtime reports a driver that it could not map as none at all.
+bool is_driver_installed() {
+  void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NODELETE);
+  if (driver != nullptr) return dlclose(driver) == 0;
+  return !std::string_view(dlerror()).ends_with(std::strerror(ENOENT));
+}
+
+// The driver reserves gigabytes of it as it starts.
+bool lacks_address_space() {
+  constexpr size_t kWanted = size_t{16} << 30;
+  void* room =
+      mmap(nullptr, kWanted, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return room == MAP_FAILED || munmap(room, kWanted) != 0;
+}
+
 void check(cudaError_t error, bool starting = false) {
   if (error == cudaSuccess) return;
-  Circumstances now = {.driver_version = 0, .starting = starting, .forked = fork_depth() > 0};
+  Circumstances now = {.driver_version = 0,
+                       .starting = starting,
+                       .forked = fork_depth() > 0,
+                       .cramped = starting && lacks_address_space() && is_driver_installed()};
   cudaDriverGetVersion(&now.driver_version);
   throw Error{status_of_cuda(error, now), error};
 }
@@ -93,6 +116,10 @@ class CudaDevice final : public Device {
         properties_{card.name, static_cast<uint32_t>(card.multiProcessorCount), 0} {
     size_t total = 0;
     check_start(context_.run([&] { return cudaMemGetInfo(&properties_.free_memory, &total); }));
+    // On Jetson and GB10 the GPU shares the host's memory, and CUDA counts the page cache as used.
+    if (card.integrated != 0) {
+      properties_.free_memory = std::max(properties_.free_memory, available_memory());
+    }
     // Load every kernel now. Loading one at its first launch can wait on the device.
     for (uint32_t step = 0; step < kStepCount; ++step) {
       cudaFuncAttributes attributes{};

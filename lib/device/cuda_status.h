@@ -9,9 +9,10 @@ namespace k1b {
 
 // What else is known when CUDA reports an error.
 struct Circumstances {
-  int driver_version;  // 0 where there is no driver, which the runtime reports as an old one.
-  bool starting;       // No work has been given to the GPU yet, so it cannot have faulted.
-  bool forked;         // This process is a child of the one that loaded the library.
+  int driver_version;    // 0 where there is no driver, which the runtime reports as an old one.
+  bool starting;         // No work has been given to the GPU yet, so it cannot have faulted.
+  bool forked;           // This process is a child of the one that loaded the library.
+  bool cramped = false;  // A driver is starting, and a limit leaves it too little address space.
 };
 
 constexpr k1b_status status_of_cuda(cudaError_t error, const Circumstances& now) {
@@ -19,9 +20,10 @@ constexpr k1b_status status_of_cuda(cudaError_t error, const Circumstances& now)
     case cudaSuccess:
       return K1B_OK;
     case cudaErrorMemoryAllocation:
-      return K1B_ERROR_DEVICE_MEMORY;
+      return now.cramped ? K1B_ERROR_HOST_MEMORY : K1B_ERROR_DEVICE_MEMORY;
     case cudaErrorInsufficientDriver:
-      return now.driver_version == 0 ? K1B_ERROR_NO_DRIVER : K1B_ERROR_OLD_DRIVER;
+      if (now.driver_version != 0) return K1B_ERROR_OLD_DRIVER;
+      return now.cramped ? K1B_ERROR_HOST_MEMORY : K1B_ERROR_NO_DRIVER;
     case cudaErrorStubLibrary:
       return K1B_ERROR_NO_DRIVER;
     case cudaErrorCallRequiresNewerDriver:
@@ -55,6 +57,7 @@ constexpr k1b_status status_of_cuda(cudaError_t error, const Circumstances& now)
     case cudaErrorInitializationError:
       return now.forked ? K1B_ERROR_FORKED : K1B_ERROR_DRIVER_START;
     default:
+      if (now.cramped) return K1B_ERROR_HOST_MEMORY;
       return now.starting ? K1B_ERROR_DRIVER_START : K1B_ERROR_DEVICE_FAULT;
   }
 }

@@ -2,10 +2,12 @@
 
 #include <thread>
 
+#include "lib/base/thread_data.h"
+
 namespace k1b {
 
 GuardedDevice::~GuardedDevice() {
-  if (loss().failed()) device_->abandon();
+  if (loss().failed() || !has_thread_data()) device_->abandon();
 }
 
 void GuardedDevice::lose(Error cause) {

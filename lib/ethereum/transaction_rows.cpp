@@ -1,5 +1,6 @@
 #include "lib/ethereum/transaction_rows.h"
 
+#include "cuda/arithmetic/scalar.h"
 #include "cuda/hash/keccak.h"
 #include "lib/base/streaming.h"
 #include "lib/ethereum/hasher.h"
@@ -44,26 +45,34 @@ void write_padded(const Payload& payload, uint8_t* destination) {
   last_block[kKeccakRate - 1] |= kKeccakPadEnd;
 }
 
+bool has_high_s(const Signed& parts) {
+  if (parts.signature[32] < 0x7f) return false;  // Nearly every row ends here.
+  Bytes32 s;
+  load(s, &parts.signature[32]);
+  return s.value() < group_order() && is_high({s.value()});
+}
+
 }  // namespace
 
 Extra TransactionRows::extra(size_t first, size_t last) const {
   Extra extra = {.worked = (last - first) * kParsingEffort};
   for (size_t row = first; row < last; ++row) {
-    const size_t blocks = blocks_in_annex(size_of(row));
+    const size_t size = input_.items[row].size();
+    const size_t blocks = blocks_in_annex(size);
     extra.annexed += blocks * kKeccakRate;
     if (blocks != 0) continue;
-    extra.hashed += size_of(row);
+    extra.hashed += size;
     // Enough to fill the hasher's lanes while the longest is in one of them.
-    extra.least_share = std::max(extra.least_share, Hasher::best_width() * size_of(row));
+    extra.least_share = std::max(extra.least_share, Hasher::best_width() * size);
   }
   extra.worked += extra.hashed;
   return extra;
 }
 
-k1b_reason TransactionRows::parse(size_t row, Signed& parts) const {
-  const size_t size = size_of(row);
-  return parse_transaction(size == 0 ? Bytes() : Bytes(input_.bytes + input_.offsets[row], size),
-                           input_.chain_id, parts);
+k1b_reason TransactionRows::parse(Bytes transaction, Signed& parts) const {
+  const k1b_reason reason = parse_transaction(transaction, input_.chain_id, parts);
+  if (reason != K1B_REASON_NONE || !input_.reject_high_s) return reason;
+  return has_high_s(parts) ? k1b_reason{K1B_REASON_HIGH_S} : reason;
 }
 
 // A slice of a chunk has too few long transactions to keep the hasher's lanes full.
@@ -71,9 +80,10 @@ void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination
                                  size_t stride) const {
   Hasher hasher;
   for (size_t row = first; row < last; ++row, destination += stride) {
-    if (blocks_in_annex(size_of(row)) != 0) continue;
+    const Bytes transaction = input_.items[row];
+    if (blocks_in_annex(transaction.size()) != 0) continue;
     Signed parts;
-    if (parse(row, parts) != K1B_REASON_NONE) continue;
+    if (parse(transaction, parts) != K1B_REASON_NONE) continue;
     hasher.add(parts.payload, &row_at<RecoverRow>(destination).digest);
   }
   hasher.finish();
@@ -84,16 +94,21 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
   constexpr uint8_t kZeros[64] = {};
   Hasher hasher;
   uint8_t padded[kMaxBlocksOnDevice * kKeccakRate];
-  uint32_t offset = annex == nullptr ? 0 : annex->take(extra(first, last).annexed);
+  // If the caller changes its offsets meanwhile, the payloads that find no room are hashed here.
+  size_t room = annex == nullptr ? 0 : extra(first, last).annexed;
+  const std::optional<uint32_t> start = room == 0 ? std::nullopt : annex->take(room);
+  uint32_t offset = start.value_or(0);
+  if (!start) room = 0;
   for (size_t row = first; row < last; ++row, destination += stride) {
-    const size_t size = size_of(row);
-    const uint64_t ahead = input_.offsets[row] + kLookAhead;
-    const uint64_t ahead_end = std::min(ahead + std::min(size, kLookAhead), input_.offsets[last]);
-    for (uint64_t at = ahead; at < ahead_end; at += 64) __builtin_prefetch(input_.bytes + at);
+    const Bytes transaction = input_.items[row];
+    const size_t size = transaction.size();
+    for (size_t at = 0; at < std::min(size, kLookAhead); at += 64) {
+      prefetch_item(transaction.data(), 1, kLookAhead + at);
+    }
     for (const size_t line : {size_t{0}, size_t{64}}) prefetch_item(destination + line, stride, 16);
 
     Signed parts;
-    const k1b_reason reason = parse(row, parts);
+    const k1b_reason reason = parse(transaction, parts);
     if (reasons_ != nullptr) reasons_[row] = reason;
     if (reason != K1B_REASON_NONE) {
       pack_recover(destination, kZeros, kZeros, kNoRecoveryId, input_.reject_high_s);
@@ -103,7 +118,7 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
         pack_recover(destination, parts.signature.data(), parts.recovery_id, input_.reject_high_s);
     if (annex != nullptr && blocks_in_annex(size) == 0) continue;  // Left to hash_apart.
     const size_t blocks = blocks_for(parts.payload.size());
-    if (annex == nullptr || blocks > blocks_in_annex(size)) {
+    if (blocks > blocks_in_annex(size) || blocks * kKeccakRate > room) {
       hasher.add(parts.payload, &packed.digest);
       continue;
     }
@@ -111,6 +126,7 @@ void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size
     stream(annex->at(offset), padded, blocks * kKeccakRate);
     packed.payload_blocks = static_cast<uint16_t>(blocks);
     packed.payload_offset = offset;
+    room -= blocks * kKeccakRate;
     offset += static_cast<uint32_t>(blocks * kKeccakRate);
   }
   hasher.finish();

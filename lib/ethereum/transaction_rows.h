@@ -3,13 +3,12 @@
 #pragma once
 
 #include "lib/ethereum/transaction.h"
-#include "lib/request/packing.h"
+#include "lib/request/columns.h"
 
 namespace k1b::ethereum {
 
 struct Transactions {
-  const uint8_t* bytes;
-  const uint64_t* offsets;  // None is below the one before.
+  Ragged items;
   uint64_t chain_id;
   bool reject_high_s;
 };
@@ -26,8 +25,7 @@ class TransactionRows final : public Rows {
   Extra extra(size_t first, size_t last) const override;
 
  private:
-  size_t size_of(size_t row) const { return input_.offsets[row + 1] - input_.offsets[row]; }
-  k1b_reason parse(size_t row, Signed& parts) const;
+  k1b_reason parse(Bytes transaction, Signed& parts) const;
 
   Transactions input_;
   uint8_t* reasons_;

@@ -2,6 +2,7 @@
 
 #include "lib/base/spin.h"
 #include "lib/base/thread.h"
+#include "lib/base/thread_data.h"
 
 namespace k1b {
 namespace {
@@ -21,7 +22,7 @@ void yield_until(std::chrono::steady_clock::time_point time) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Workshop& workshop, Lane lane, size_t threads)
+Dispatcher::Dispatcher(Workshop& workshop, Lane lane)
     : workshop_(workshop),
       lane_(lane),
       slot_size_(lane == Lane::kSmall ? workshop.layout.small : workshop.layout.large),
@@ -30,19 +31,15 @@ Dispatcher::Dispatcher(Workshop& workshop, Lane lane, size_t threads)
   while (slots_.size() < (small ? Layout::kSmallSlots : Layout::kLargeSlots)) {
     free_.push(slots_.emplace_back(workshop, slot_size_, small));
   }
-  const cpu_set_t cpus = process_cpus();
-  threads_.reserve(threads);
-  const Error error = error_of([&] {
-    while (threads_.size() < threads) threads_.push_back(start_thread(cpus, [this] { serve(); }));
-  });
-  if (error.status == K1B_ERROR_THREADS && !threads_.empty()) return;
-  if (error.failed()) stop();
-  error.throw_if_failed();
+  add_thread();
 }
 
-Dispatcher::~Dispatcher() { stop(); }
+void Dispatcher::add_thread() {
+  threads_.reserve(threads_.size() + 1);
+  threads_.push_back(start_thread(Cpus::of_process(), [this] { serve(); }));
+}
 
-void Dispatcher::stop() {
+Dispatcher::~Dispatcher() {
   Lock lock(mutex_);
   stopping_ = true;
   idle_.wake_all(lock);
@@ -66,6 +63,7 @@ void Dispatcher::submit(Request& request) {
 }
 
 void Dispatcher::help(Request* request) {
+  if (!has_thread_data()) return request == nullptr ? void() : submit(*request);
   if (request != nullptr) put_in_inbox(*request);
   if (!is_open_) return;
   Lock lock = lock_briefly(mutex_);

@@ -12,11 +12,13 @@ namespace k1b {
 
 class Dispatcher {
  public:
-  // Starts up to `threads` threads, which sleep while there is nothing to do.
-  Dispatcher(Workshop& workshop, Lane lane, size_t threads);
+  // Starts one thread, which sleeps while there is nothing to do.
+  Dispatcher(Workshop& workshop, Lane lane);
   ~Dispatcher();
   Dispatcher(const Dispatcher&) = delete;
   Dispatcher& operator=(const Dispatcher&) = delete;
+
+  void add_thread();
 
   // Never blocks.
   void submit(Request& request);
@@ -49,7 +51,6 @@ class Dispatcher {
   List<Request> settle(Slot& slot, Error error);
   void land(Slot& slot);
   void serve();
-  void stop();
 
   Workshop& workshop_;
   const Lane lane_;

@@ -12,10 +12,8 @@ constexpr size_t kLaneThreads = 4;
 }  // namespace
 
 struct Gpu::Parts {
-  Parts(const k1b_config& config, ThreadPool& pool, size_t threads)
-      : workshop(config, pool),
-        small(workshop, Lane::kSmall, std::min(threads, kLaneThreads)),
-        large(workshop, Lane::kLarge, std::min(threads, kLaneThreads)) {}
+  Parts(const k1b_config& config, ThreadPool& pool)
+      : workshop(config, pool), small(workshop, Lane::kSmall), large(workshop, Lane::kLarge) {}
 
   Dispatcher& dispatcher(Lane lane) { return lane == Lane::kSmall ? small : large; }
 
@@ -24,8 +22,19 @@ struct Gpu::Parts {
 };
 
 Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
-    : parts_(std::make_unique<Parts>(config, pool,
-                                     config.threads == 0 ? usable_cpu_count() : config.threads)) {}
+    : parts_(std::make_unique<Parts>(config, pool)) {
+  // Under a limit on tasks, the threads that nothing works without come before those that are only
+  // for speed.
+  pool.prepare_for_tasks();
+  const size_t threads = config.threads == 0 ? usable_cpu_count() : config.threads;
+  const Error error = error_of([&] {
+    for (size_t each = 1; each < std::min(threads, kLaneThreads); ++each) {
+      parts_->small.add_thread();
+      parts_->large.add_thread();
+    }
+  });
+  if (error.status != K1B_ERROR_THREADS) error.throw_if_failed();
+}
 
 Gpu::~Gpu() = default;
 

@@ -11,7 +11,14 @@ void Manifest::fill(List<Request>& waiting, const Capacity& capacity) {
   kernels.reset();
   while (!waiting.empty() && ranges.size() < kMaxRanges && take_from(waiting.front(), capacity)) {
     Request& request = waiting.pop();
-    if (request.given < request.work.count) return waiting.push(request);
+    if (request.given == request.work.count) continue;
+    waiting.push(request);
+    break;
+  }
+  // Only now is it known where the rows end and the annex starts.
+  for (Range& range : ranges) {
+    range.annex_next += count * shape.size;
+    range.annex_end += count * shape.size;
   }
 }
 
@@ -29,7 +36,9 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
                       total.worked <= kExtraBytesPerRow * capacity.rows;
     if (fits || count + rows == 1) break;
   }
-  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.worked > 0});
+  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.worked > 0,
+                    static_cast<uint32_t>(extra.annexed),
+                    static_cast<uint32_t>(extra.annexed + more.annexed)});
   request.given += rows;
   count += static_cast<uint32_t>(rows);
   shape |= request.shape;

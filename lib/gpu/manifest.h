@@ -13,7 +13,8 @@ struct Range {
   size_t first;
   uint32_t count;
   uint32_t place;
-  bool is_worked;  // Then it is packed in place, where its digests are written too.
+  bool is_worked;                  // Then it is packed in place, where its digests are written too.
+  uint32_t annex_next, annex_end;  // What is left of its part of the annex.
   DetourCounts detours = {};
 };
 

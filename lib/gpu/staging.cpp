@@ -12,17 +12,13 @@ constexpr size_t kMaxSlices = 16;
 
 class Stager {
  public:
-  Stager(const Manifest& manifest, Ticket ticket, uint8_t* pinned)
-      : manifest_(manifest),
-        ticket_(ticket),
-        stride_(manifest.shape.size),
-        pinned_(pinned),
-        annex_(pinned, manifest.count * stride_) {}
+  Stager(Manifest& manifest, Ticket ticket, uint8_t* pinned)
+      : manifest_(manifest), ticket_(ticket), stride_(manifest.shape.size), pinned_(pinned) {}
 
   // These two take the chunk's rows [place, last). Threads may run them at once.
-  void stage(size_t place, size_t last) {
+  void stage(size_t place, size_t last) const {
     alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
-    for_ranges(place, last, [&](const Range& range, size_t from, size_t count) {
+    for_ranges(place, last, [&](Range& range, size_t from, size_t count) {
       if (range.is_worked) return pack(range, from, count, pinned_ + from * stride_);
       for (size_t some = 0; count > 0; from += some, count -= some) {
         some = std::min(count, sizeof buffer / kMaxRowSize);
@@ -54,26 +50,26 @@ class Stager {
     }
   }
 
-  void pack(const Range& range, size_t place, size_t count, uint8_t* destination) {
+  void pack(Range& range, size_t place, size_t count, uint8_t* destination) const {
     const Rows& rows = *range.request->work.rows;
     const size_t first = range.first + place - range.place;
-    rows.pack(first, first + count, destination, stride_, &annex_);
+    Annex annex(pinned_, range.annex_next, range.annex_end);
+    rows.pack(first, first + count, destination, stride_, &annex);
     for (size_t i = 0; i < count; ++i, destination += stride_) {
       reinterpret_cast<RowHeader*>(destination)->ticket = ticket_;
     }
   }
 
-  const Manifest& manifest_;
+  Manifest& manifest_;
   const Ticket ticket_;
   const size_t stride_;
   uint8_t* const pinned_;
-  Annex annex_;
 };
 
 }  // namespace
 
-void stage_rows(const Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
-  Stager stager(manifest, ticket, pinned);
+void stage_rows(Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
+  const Stager stager(manifest, ticket, pinned);
   const Extra& extra = manifest.extra;
   const auto slices_for = [](size_t effort, size_t share) {
     return std::clamp<size_t>(effort / std::max(share, kBytesPerHelper), 1, kMaxSlices);

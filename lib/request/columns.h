@@ -1,6 +1,8 @@
 // The rows of the four blocking calls: columns in the caller's memory.
 #pragma once
 
+#include <span>
+
 #include "lib/base/streaming.h"
 #include "lib/request/packing.h"
 
@@ -20,6 +22,22 @@ inline uint32_t key_size_at(const k1b_in& sizes, size_t row) {
   std::memcpy(&size, item(sizes, row), sizeof size);
   return size;
 }
+
+// Items of any length, between offsets that the caller might change during the call.
+struct Ragged {
+  const uint8_t* bytes = nullptr;
+  const uint64_t* offsets = nullptr;
+  uint64_t start = 0, end = 0;  // The first offset and the last, as they were checked.
+
+  // Never outside those two.
+  std::span<const uint8_t> operator[](size_t row) const {
+    const volatile uint64_t* once = offsets + row;
+    const uint64_t first = std::clamp(uint64_t{once[0]}, start, end);
+    const uint64_t last = std::clamp(uint64_t{once[1]}, first, end);
+    if (first == last) return {};
+    return {bytes + first, last - first};
+  }
+};
 
 template <class... Columns>
 [[gnu::always_inline]] inline void prefetch_items(size_t row, const Columns&... columns) {

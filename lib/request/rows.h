@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 
 #include "cuda/checks/rows.h"
 
@@ -31,20 +32,29 @@ struct Extra {
   }
 };
 
-// The annex of a chunk that is being staged. Any number of threads may take room in it.
+// One request's part of the annex of a chunk that is being staged: bytes [next, end) of the chunk.
+// Any number of threads may take room in it.
 class Annex {
  public:
-  Annex(uint8_t* chunk, size_t start) : chunk_(chunk), end_(start) {}
+  Annex(uint8_t* chunk, uint32_t& next, uint32_t end) : chunk_(chunk), next_(next), end_(end) {}
 
   static constexpr size_t room_for(size_t size) { return (size + 7) / 8 * 8; }
 
-  // Returns the offset.
-  uint32_t take(size_t size) { return static_cast<uint32_t>(end_.fetch_add(room_for(size))); }
+  // Returns the offset. There is room for what `extra` has asked for, and nothing more.
+  std::optional<uint32_t> take(size_t size) {
+    for (uint32_t offset = next_; room_for(size) <= end_ - offset;) {
+      if (next_.compare_exchange_weak(offset, offset + static_cast<uint32_t>(room_for(size)))) {
+        return offset;
+      }
+    }
+    return {};
+  }
   uint8_t* at(uint32_t offset) const { return chunk_ + offset; }
 
  private:
   uint8_t* const chunk_;
-  std::atomic<size_t> end_;
+  const std::atomic_ref<uint32_t> next_;
+  const uint32_t end_;
 };
 
 // Any number of threads may use it at once. None of these fails.

@@ -153,7 +153,7 @@ constexpr Spoiler kSpoilers[] = {
      [](T& tx, Random& r) {
        add_to(v_of(tx), r.pick<Int>({2, 27, 256, Int(1) << 128}));
      }},
-    {"a high s", kBadSignature, 0,
+    {"a high s", K1B_REASON_HIGH_S, 0,
      [](T& tx, Random&) { s_of(tx) = Rlp::integer(n() - Int::from_bytes(s_of(tx).string)); }},
     {"r of 0 or n", kBadSignature, 0,
      [](T& tx, Random& r) {

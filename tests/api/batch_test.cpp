@@ -1,7 +1,13 @@
 // k1b_batch: mixed rows, many threads, callbacks and misuse.
+#include <malloc.h>
+#include <poll.h>
+#include <sys/resource.h>
+
+#include <csignal>
 #include <deque>
 #include <future>
 #include <latch>
+#include <thread>
 
 #include "programs/generator/constructed.h"
 #include "programs/generator/ordinary.h"
@@ -152,6 +158,23 @@ TEST(BatchLimits, AddsPastEitherAreRefused) {
   }
 }
 
+TEST(BatchLimits, ASubmitReservesWhatTheHeaderSaysAndTouchesNoneOfIt) {
+  if (kSanitized) GTEST_SKIP() << "this build has another allocator";
+  const Context context(client::config_for(K1B_BACKEND_CPU));
+  const Batch batch(context);
+  constexpr size_t kRows = (1 << 19) + 1;
+  for (size_t i = 0; i < kRows; ++i) batch.add(Check::kRecover, {});
+  const auto usage = [] {
+    rusage own = {};
+    getrusage(RUSAGE_THREAD, &own);
+    return std::pair(mallinfo2().uordblks + mallinfo2().hblkhd, own.ru_minflt);
+  };
+  const auto before = usage();
+  ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
+  EXPECT_LT(usage().first - before.first, 87 * kRows);
+  EXPECT_LT(usage().second - before.second, 20);
+}
+
 TEST(BatchLimits, NullPointersAreStatuses) {
   k1b_batch* batch = nullptr;
   uint8_t valid = 0;
@@ -189,23 +212,82 @@ TEST_P(Batches, MisuseInFlightIsAStatus) {
   EXPECT_EQ(run(batch), K1B_ERROR_BATCH_LACKS_A_ROW);
 }
 
+// The adder goes on until it is refused, and the flight lasts until then, so every round overlaps.
 TEST_P(Batches, AnAddThatRacesASubmitIsJudgedOrRefused) {
   const Batch batch(context());
-  const Row row = {};
-  for (int round = 0; round < 50; ++round) {
+  for (int judged = 0; judged < 30;) {
+    k1b_status submitted = K1B_ERROR_INTERNAL;
     ASSERT_EQ(k1b_batch_clear(batch.get()), K1B_OK);
-    auto adder = std::async(std::launch::async, [&] {
-      size_t added = 0;
-      while (added < 500 && client::add(batch.get(), Check::kRecover, row, 1, nullptr) == K1B_OK)
-        ++added;
-      return added;
-    });
-    ASSERT_NE(run(batch), K1B_ERROR_BATCH_IN_FLIGHT);
-    const size_t added = adder.get();
-    if (k1b_batch_wait(batch.get()) != K1B_OK) continue;  // Rows came after the flight.
+    std::atomic<size_t> added = 0;
+    const auto add_until_refused = [&] {
+      while (client::add(batch.get(), sample_.kind, sample_.rows[added % 2], 1, nullptr) ==
+             K1B_OK) {
+        if (++added > 64) std::this_thread::sleep_for(std::chrono::microseconds(100));
+      }
+    };
+    std::function done = [&](k1b_status /*status*/) {
+      auto adder = std::async(std::launch::async, add_until_refused);
+      while (added == 0) std::this_thread::yield();
+      submitted = k1b_batch_submit(batch.get(), nullptr, nullptr);
+    };
+    ASSERT_EQ(submit(batch.get(), done), K1B_OK);
+    const k1b_status status = k1b_batch_wait(batch.get());
+    // The refusal may come so soon that the submit learns of it.
+    if (submitted == K1B_ERROR_BATCH_LACKS_A_ROW && status != K1B_OK) continue;
+    ASSERT_EQ(status, K1B_OK);
+    ++judged;
     EXPECT_EQ(result_status(batch, added), K1B_ERROR_NO_SUCH_ROW);
-    EXPECT_TRUE(added == 0 || batch.result(added - 1) == Answer{});
+    for (size_t row = 0; row < added; ++row) {
+      ASSERT_TRUE(batch.result(row) == sample_.answers[row % 2] && batch.result(row).valid == 1);
+    }
   }
+}
+
+// A signal's handler stops the reader at some point of its call, while the batch grows and flies.
+TEST(BatchRaces, AResultIsAStatusOrOneFlightsWholeAnswer) {
+  const Context context(client::config_for(K1B_BACKEND_CPU));
+  const Sample sample(Check::kRecover, 1);
+  static std::atomic<bool> stopped;
+  const auto stop = [](int /*signal*/) {
+    stopped = true;
+    poll(nullptr, 0, 1);
+  };
+  const auto before = std::signal(SIGUSR1, stop);
+  for (int round = 0; round < 100; ++round) {
+    const Batch batch(context);
+    for (int i = 0; i < 256; ++i) batch.add(sample.kind, sample.rows[0]);
+    ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
+    ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
+    std::atomic<int> reads = 0;
+    std::jthread reader([&](const std::stop_token& token) {
+      for (Answer found; !token.stop_requested(); ++reads) {
+        const k1b_status status = k1b_batch_result(batch.get(), 255, &found.valid, found.key.data(),
+                                                   found.address.data());
+        ASSERT_TRUE(status != K1B_OK || found == sample.answers[0]);
+      }
+    });
+    while (reads < 1000) std::this_thread::yield();
+    stopped = false;
+    pthread_kill(reader.native_handle(), SIGUSR1);
+    while (!stopped) std::this_thread::yield();
+    batch.add(sample.kind, sample.rows[0]);
+    ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
+    ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
+  }
+  static_cast<void>(std::signal(SIGUSR1, before));
+}
+
+TEST_P(Batches, AWaitOutlastsACallbackThatDestroysTheBatch) {
+  k1b_batch* batch = nullptr;
+  ASSERT_EQ(k1b_batch_create(context().get(), &batch), K1B_OK);
+  std::function done = [&](k1b_status /*status*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // Until the wait has begun.
+    k1b_batch_destroy(batch);
+  };
+  ASSERT_EQ(submit(batch, done), K1B_OK);
+  alarm(30);
+  EXPECT_EQ(k1b_batch_wait(batch), K1B_OK);
+  alarm(0);
 }
 
 TEST_P(Batches, CallbacksRefillAndSubmitTheirOwn) {

@@ -1,5 +1,9 @@
 // The library in a process that pins, limits, cancels and signals its threads.
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #include <csignal>
 #include <filesystem>
@@ -105,6 +109,59 @@ TEST(TaskLimit, TheDefaultGoesOnWithTheThreadsThatStart) {
     k1b_context* refused = nullptr;
     EXPECT_EQ(k1b_open(&config, &refused), K1B_ERROR_THREADS);
   });
+}
+
+// Gives `answer` to a system call whose second argument is at most `most`.
+void filter(uint32_t call, uint32_t most, uint32_t answer) {
+  sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
+                         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[1])),
+                         BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, most, 1, 0),
+                         BPF_STMT(BPF_RET | BPF_K, answer),
+                         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  const sock_fprog program = {std::size(steps), steps};
+  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST(Sandbox, NoAffinityIsSetThatNeedNotChange) {
+  expect_in_child([] {
+    filter(SYS_sched_setaffinity, UINT32_MAX, SECCOMP_RET_KILL_PROCESS);
+    const Context context(client::config_for(K1B_BACKEND_CPU));
+    const Batch batch(context);
+  });
+}
+
+// Linux refuses a set that is too small for all the CPUs that the machine could have.
+TEST(Sandbox, AMachineWithOver1024PossibleCpusGivesTheProcesssOwn) {
+  if (kSanitized) GTEST_SKIP() << "the sanitizer itself asks with a small set";
+  const auto threads = [] { return Context(client::config_for(K1B_BACKEND_CPU)).info().threads; };
+  const uint64_t usual = threads();
+  expect_in_child([&] {
+    filter(SYS_sched_getaffinity, sizeof(cpu_set_t), SECCOMP_RET_ERRNO | EINVAL);
+    EXPECT_EQ(threads(), usual);
+  });
+}
+
+// The driver does not survive fork(), so this too needs a process that has not used it.
+TEST_P(OwnThreads, LeaveOneForBatchesUnderAnyLimitOnTasks) {
+  if (getuid() != 0) GTEST_SKIP() << "only root can become a user who has no other tasks";
+  const Sample sample(Check::kEcdsa, 1);
+  for (rlim_t tasks = 2; tasks <= 13; tasks += tasks < 5 ? 1 : 2) {
+    expect_in_child([&] {
+      const rlimit limit = {tasks, tasks};
+      ASSERT_EQ(setuid(static_cast<uid_t>(100'000 + getpid())), 0);
+      ASSERT_EQ(setrlimit(RLIMIT_NPROC, &limit), 0);
+      const Context context(
+          client::config_for(GetParam() == K1B_BACKEND_CPU ? K1B_BACKEND_CPU : K1B_BACKEND_AUTO));
+      k1b_batch* batch = nullptr;
+      ASSERT_EQ(k1b_batch_create(context.get(), &batch), K1B_OK) << tasks;
+      client::add(batch, sample.kind, sample.rows[0], K1B_HIGH_S_ACCEPT, nullptr);
+      EXPECT_EQ(k1b_batch_submit(batch, nullptr, nullptr), K1B_OK);
+      EXPECT_EQ(k1b_batch_wait(batch), K1B_OK);
+      k1b_batch_destroy(batch);
+    });
+  }
 }
 
 TEST_P(Limits, ACancellationWaitsUntilTheCallHasReturned) {

@@ -62,7 +62,13 @@ TEST_P(Senders, TheRulesOfVAndS) {
   v.string[0] = static_cast<uint8_t>(27 + 28 - v.string[0]);
   s = Rlp::integer(vectors::n() - Int::from_bytes(s.string));
   EXPECT_TRUE(sender_of(tx.encode(), K1B_HIGH_S_ACCEPT) == sender);
-  EXPECT_TRUE(sender_of(tx.encode()) == Sender{K1B_REASON_BAD_SIGNATURE});
+  EXPECT_TRUE(sender_of(tx.encode()) == Sender{K1B_REASON_HIGH_S});
+  const Rlp high = s;
+  for (const Int& value : {vectors::n() / 2, vectors::n() / 2 + 1, vectors::n()}) {
+    s = Rlp::integer(value);
+    EXPECT_EQ(sender_of(tx.encode()).reason == K1B_REASON_HIGH_S, value == vectors::n() / 2 + 1);
+  }
+  s = high;
   for (const int wrong : {0, 1, 26, 29, 30, 34}) {
     v = Rlp::integer(wrong);
     EXPECT_EQ(sender_of(tx.encode(), K1B_HIGH_S_ACCEPT).reason, K1B_REASON_BAD_SIGNATURE) << wrong;

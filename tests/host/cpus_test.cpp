@@ -1,4 +1,4 @@
-// The CPU quota, from the files of both versions of cgroups.
+// The CPU quota, from the files of both versions of cgroups, and the memory that is available.
 #include "lib/base/cpus.h"
 
 #include <gtest/gtest.h>
@@ -43,6 +43,15 @@ TEST(CpuQuota, Version1InAContainer) {
   EXPECT_EQ(with_quota("15"), 2U);
   EXPECT_EQ(with_quota("-1"), SIZE_MAX);
   EXPECT_EQ(quota_with("", {}), SIZE_MAX);
+}
+
+TEST(AvailableMemory, CountsThePageCache) {
+  const std::string root = testing::TempDir() + "k1batch-memory-" + std::to_string(getpid());
+  EXPECT_EQ(available_memory(root), 0U);
+  std::filesystem::create_directories(root + "/proc");
+  std::ofstream(root + "/proc/meminfo") << "MemFree:   4 kB\nMemAvailable:   7000000 kB\n";
+  EXPECT_EQ(available_memory(root), size_t{7'000'000} * 1024);
+  std::filesystem::remove_all(root);
 }
 
 }  // namespace

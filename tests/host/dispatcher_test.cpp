@@ -2,7 +2,10 @@
 #include <deque>
 #include <future>
 
+#include "lib/ethereum/transaction_rows.h"
 #include "lib/gpu/layout.h"
+#include "lib/gpu/staging.h"
+#include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in_test.h"
 
@@ -143,6 +146,51 @@ TEST_F(Dispatch, AFaultInASharedChunkIsAFaultForEachOfItsRequests) {
       }
     }
   }
+}
+
+// Rows that claim less room than they take, as when a caller changes its offsets during a call.
+class GrowingRows final : public Rows {
+ public:
+  explicit GrowingRows(const Rows& rows) : rows_(rows) {}
+
+  RowShape shape() const override { return rows_.shape(); }
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
+            Annex* annex) const override {
+    rows_.pack(first, last, destination, stride, annex);
+  }
+  Extra extra(size_t /*first*/, size_t /*last*/) const override { return {.annexed = 136}; }
+
+ private:
+  const Rows& rows_;
+};
+
+TEST(Staging, RowsThatGrowKeepToTheirOwnPartOfTheChunk) {
+  vectors::Random random(1);
+  client::Transactions all;
+  while (all.size() < 40) {
+    vectors::Transaction transaction = vectors::Transaction::random(random, 2, 1, 900);
+    transaction.sign(random);
+    all.add(transaction.encode());
+  }
+  const Ragged items = {all.bytes.data(), all.offsets.data(), 0, all.bytes.size()};
+  const ethereum::TransactionRows honest({items, 1, true}, nullptr);
+  const GrowingRows rows(honest);
+  AwaitedRequest request({&rows, all.size()});
+  request.shape = rows.shape();
+  List<Request> waiting;
+  waiting.push(request);
+  Manifest manifest;
+  manifest.fill(waiting, {64, 1 << 16});
+  Bytes pinned(1 << 17, 0xa5);
+  ThreadPool pool;
+  stage_rows(manifest, 0, pinned.data(), pool);
+  const Bytes past(&pinned[manifest.input_bytes()], &pinned.back());
+  EXPECT_TRUE(past == Bytes(past.size(), 0xa5));
+
+  // Nor does an offset that has gone wild lead outside the bytes that were checked.
+  all.offsets[7] = UINT64_MAX;
+  EXPECT_EQ(&items[6].back(), &all.bytes.back());
+  EXPECT_TRUE(items[7].empty());
 }
 
 TEST_F(Dispatch, AHangLeavesNoBatchWithoutItsCallback) {

@@ -88,6 +88,23 @@ class Bench {
     return read_result(self_checks);
   }
 
+  // The problem that the loaded row poses.
+  Problem problem() {
+    run_on_host(*plan_.begin(), chunk_);
+    return jobs_[0].problem;
+  }
+
+  // The same as `run`, with the row's problem replaced once it has been posed.
+  std::optional<Answer> run_as(const Problem& problem, bool self_checks) {
+    hooks = {.self_checks = self_checks};
+    for (const Launch& launch : plan_) {
+      run_on_host(launch, chunk_);
+      if (launch.step == Step::kPose) jobs_[0].problem = problem;
+    }
+    hooks = {};
+    return read_result(self_checks);
+  }
+
  private:
   std::optional<Answer> read_result(bool self_checks) const {
     const auto verdict = *reinterpret_cast<const Verdict*>(result_);
@@ -122,7 +139,28 @@ void print(const char* name, const Tally& tally) {
             << " would change the answer, " << tally.caught << " of those caught\n";
 }
 
-TEST(Flips, NoInvalidRowBecomesValidAndNineInTenAreCaught) {
+// A random flip hardly ever makes an invalid row valid, with self-checks or without. This one is
+// aimed: the row is one bit away from a valid one, and the flip restores that bit.
+TEST(Flips, OneThatUndoesTheDamageToARowIsCaught) {
+  vectors::Random random(2);
+  Bench bench;
+  for (size_t round = 0; round < 90; ++round) {
+    const Check kind = std::array{Check::kEcdsa, Check::kSchnorr, Check::kTweak}.at(round % 3);
+    const auto kernels = static_cast<Kernels>(round / 3 % 3);
+    Row row = vectors::signed_row(kind, random, 33);
+    bench.load(kind, row, kernels);
+    const Problem sound = bench.problem();
+    // These fields enter the problem as they are.
+    uint8_t* field = kind == Check::kTweak ? row.tweak.data() : &row.signature[32];
+    field[8 + random.below(24)] ^= static_cast<uint8_t>(1U << random.below(8));
+    bench.load(kind, row, kernels);
+    ASSERT_TRUE(bench.run_as(bench.problem(), true) == Answer{}) << round;
+    ASSERT_TRUE(bench.run_as(sound, false) == Answer{.valid = 1}) << round;
+    ASSERT_FALSE(bench.run_as(sound, true)) << round;
+  }
+}
+
+TEST(Flips, NineInTenRandomOnesAreCaught) {
   if (kSanitized) GTEST_SKIP() << "a flipped index is undefined behaviour";
   bounds_may_break = true;
   vectors::Random random(1);

@@ -104,6 +104,9 @@ TEST(CudaErrors, EachCauseHasItsOwnStatus) {
   EXPECT_EQ(status(cudaErrorNoDevice), K1B_ERROR_NO_DEVICE);
   EXPECT_EQ(status(cudaErrorMemoryAllocation), K1B_ERROR_DEVICE_MEMORY);
   EXPECT_EQ(status(cudaErrorInitializationError, {13000, true, true}), K1B_ERROR_FORKED);
+  for (const int cramped : {2, 35, 304}) {
+    EXPECT_EQ(status(cramped, {0, true, false, true}), K1B_ERROR_HOST_MEMORY);
+  }
   for (const int start : {3, 304, 999}) EXPECT_EQ(status(start), K1B_ERROR_DRIVER_START);
   for (const int jit : {209, 218, 221, 223}) EXPECT_EQ(status(jit), K1B_ERROR_UNSUPPORTED_DEVICE);
   for (int mps = 805; mps <= 810; ++mps) EXPECT_EQ(status(mps), K1B_ERROR_DEVICE_UNAVAILABLE);

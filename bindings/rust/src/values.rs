@@ -105,10 +105,12 @@ pub enum Reason {
     UnknownType,
     /// It is signed for another chain.
     WrongChain,
-    /// v, r or s is out of range or against the rule, or no key can have signed.
+    /// v, r or s is out of range, or no key can have signed.
     BadSignature,
     /// It is over 16 MiB.
     TooLarge,
+    /// s is above n/2, and the rule rejects that. Blocks from before Homestead allow it.
+    HighS,
     /// One from a later version of the library.
     Other(u8),
 }
@@ -121,6 +123,7 @@ impl Reason {
             Self::WrongChain,
             Self::BadSignature,
             Self::TooLarge,
+            Self::HighS,
         ];
         let index = usize::from(code.checked_sub(1)?);
         Some(*known.get(index).unwrap_or(&Self::Other(code)))
