@@ -24,7 +24,7 @@ need() {
 
 need_for_programs() {
   need g++ cmake=cmake ninja=ninja-build pkg-config=pkg-config libsecp256k1-dev libssl-dev \
-    libboost-dev libcli11-dev libcsv-dev libfmt-dev libsodium-dev nlohmann-json3-dev
+    libcli11-dev libcsv-dev libfmt-dev libsodium-dev nlohmann-json3-dev
 }
 
 need_for_tests() {

@@ -1,20 +1,25 @@
 # Configuring for this machine's GPU, with a compiler fetched if need be. common.sh sources it.
 
-# Puts a compiler for CUDA 12 or 13 in build/cuda. NVIDIA's wheels have one only for 13.
+# The compilers that are fetched for drivers that run CUDA 13 and 12. Neither is among those that
+# cuda/kernels/compiler.h refuses.
+declare -A fetched_cuda=([13]=13.2.2 [12]=12.6)
+
+# Puts a compiler for CUDA 12 or 13 in build/cuda-VERSION. NVIDIA's wheels have one only for 13.
 fetch_nvcc() {
-  local conda
+  local conda version=${fetched_cuda[$1]}
+  local folder=build/cuda-$version
   if (($1 >= 13)); then
-    echo "Fetching nvcc from PyPI into build/cuda (about 270 MB)"
+    echo "Fetching nvcc from PyPI into $folder (about 300 MB)"
     need python3 python3-venv || return
-    need_from_pypi --upgrade --target build/cuda-wheels 'cuda-toolkit[nvcc,cccl]==13.0.*' || return
+    need_from_pypi --upgrade --target "$folder-wheels" "cuda-toolkit[nvcc,cccl]==$version" || return
     # CMake expects a toolkit's own layout.
-    ln -sfn cuda-wheels/nvidia/cu13 build/cuda
-    ln -sfn lib build/cuda/lib64
-    ln -sfn libcudart.so.13 build/cuda/lib/libcudart.so
+    ln -sfn "cuda-$version-wheels/nvidia/cu13" "$folder"
+    ln -sfn lib "$folder/lib64"
+    ln -sfn libcudart.so.13 "$folder/lib/libcudart.so"
   elif conda=$(type -P micromamba || type -P mamba || type -P conda); then
-    echo "Fetching nvcc from conda-forge into build/cuda"
-    "$conda" create --yes --quiet --prefix "$PWD/build/cuda" --override-channels -c conda-forge \
-      cuda-nvcc-impl cuda-cudart-static cuda-version=12.9 >/dev/null
+    echo "Fetching nvcc from conda-forge into $folder"
+    "$conda" create --yes --quiet --prefix "$PWD/$folder" --override-channels -c conda-forge \
+      cuda-nvcc-impl cuda-cudart-static cuda-version="$version" >/dev/null
   else
     echo "This driver runs CUDA 12, whose nvcc is not on PyPI. To use the GPU, install driver" \
       "580, the CUDA 12 toolkit or conda, and run this again."
@@ -32,6 +37,9 @@ configure() {
     if [[ -z $cards ]] || ((driver < 525)); then
       echo "The GPU needs compute capability 7.5 and driver 525, and has ${found%%$'\n'*}."
       options=(-DK1BATCH_CUDA=OFF) runs=
+    elif ((runs < 13)) && [[ $cards =~ [0-9]{3} ]]; then
+      echo "A Blackwell card needs CUDA 13.2.2, and so driver 580, and has driver $driver."
+      options=(-DK1BATCH_CUDA=OFF) runs=
     fi
   elif [[ -f /etc/nv_tegra_release ]]; then
     cards=all # A Jetson may have no nvidia-smi.
@@ -39,12 +47,19 @@ configure() {
   local cmake=(cmake -G Ninja --log-level=NOTICE
     -DCMAKE_CUDA_ARCHITECTURES:STRING="${CUDAARCHS:-$cards}" -DK1BATCH_DRIVER_CUDA:STRING="$runs"
     "${options[@]}" -B "$@")
-  [[ ! -x build/cuda/bin/nvcc ]] || cmake+=(-DCUDAToolkit_ROOT:PATH="$PWD/build/cuda")
+  # CI has no GPU, and takes the compiler that a user with a new one gets.
+  [[ $runs || ${CI-} != ON || $* == *K1BATCH_CUDA=OFF* || $driver != 0 ]] || runs=13
+  local folder=$PWD/build/cuda-${fetched_cuda[${runs:-13}]}
+  if [[ -x $folder/bin/nvcc ]]; then
+    cmake+=(-DCUDAToolkit_ROOT:PATH="$folder")
+    # CMake keeps the compiler that a build folder has, even one that will no longer do.
+    grep -qsF "CUDAToolkit_ROOT:PATH=$folder" "$1/CMakeCache.txt" || cmake+=(--fresh)
+  fi
   "${cmake[@]}"
 
   # Fetch only for a GPU that is there, and only if the machine's own compilers would not do.
-  [[ $runs && ! -x build/cuda/bin/nvcc && $* != *K1BATCH_CUDA=OFF* ]] || return 0
-  ! grep -q '^CMAKE_CUDA_COMPILER:' "$1/CMakeCache.txt" || return 0
+  [[ $runs && ! -x $folder/bin/nvcc && $* != *K1BATCH_CUDA=OFF* ]] || return 0
+  ((driver == 0)) || ! grep -q 'kernels\.cu' "$1/compile_commands.json" || return 0
   if fetch_nvcc "$runs"; then
     configure "$@"
   else

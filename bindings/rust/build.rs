@@ -1,4 +1,5 @@
-//! Links the installed library. If there is none, builds a static one from this checkout.
+//! Links the installed library statically, since a crate cannot tell a program where to load one
+//! from. If there is none, builds one from `source/`.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,10 @@ fn link_flags(package: &str) -> Option<String> {
         .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+fn installed(name: &str) -> Option<String> {
+    link_flags(&format!("{name} >= {}", env!("CARGO_PKG_VERSION")))
+}
+
 fn cmake(command: &mut Command) {
     let status = command
         .status()
@@ -25,10 +30,8 @@ fn cmake(command: &mut Command) {
 
 /// Returns the path of the .pc file.
 fn build() -> PathBuf {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for part in ["CMakeLists.txt", "cmake", "cuda", "include", "lib"] {
-        println!("cargo:rerun-if-changed={}", source.join(part).display());
-    }
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("source");
+    println!("cargo:rerun-if-changed={}", source.display());
     let prefix = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let folder = prefix.join("build");
     cmake(
@@ -57,11 +60,17 @@ fn build() -> PathBuf {
 }
 
 fn main() {
-    for variable in ["PKG_CONFIG_PATH", "CUDAARCHS", "CUDACXX"] {
+    for variable in [
+        "PKG_CONFIG_PATH",
+        "CUDAARCHS",
+        "CUDACXX",
+        "K1BATCH_SECP256K1_SOURCE",
+    ] {
         println!("cargo:rerun-if-env-changed={variable}");
     }
-    let flags =
-        link_flags(concat!("k1batch >= ", env!("CARGO_PKG_VERSION"))).unwrap_or_else(|| {
+    let flags = installed("k1batch-static")
+        .or_else(|| installed("k1batch"))
+        .unwrap_or_else(|| {
             let flags = link_flags(&build().to_string_lossy()).expect("pkg-config failed");
             if !flags.contains("cudart") {
                 println!(

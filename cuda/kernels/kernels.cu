@@ -1,6 +1,7 @@
 // One kernel for each step.
 #include <utility>
 
+#include "cuda/kernels/compiler.h"
 #include "cuda/kernels/steps.h"
 
 namespace k1b {

@@ -48,14 +48,13 @@ class InTemporaryFolder(unittest.TestCase):
         self.prefix = prefix
         self.library = next(prefix.rglob("libk1batch.so"))
         self.environment["PKG_CONFIG_PATH"] = str(self.library.parent / "pkgconfig")
-        self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
 
     def snapshot(self):
         """A repository of what the library and its packages need, as the files are now."""
         source = self.folder / "source"
         built = shutil.ignore_patterns("target", "Cargo.lock", "__pycache__")
         for part in ("bindings", "cmake", "cuda", "examples", "include", "lib", "vectors"):
-            shutil.copytree(ROOT / part, source / part, ignore=built)
+            shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=built)
         for part in ("CMakeLists.txt", "LICENSE", "pyproject.toml"):
             shutil.copy(ROOT / part, source)
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -71,7 +70,6 @@ class Installed(InTemporaryFolder):
         self.install()
 
     def test_the_command(self):
-        del self.environment["LD_LIBRARY_PATH"]
         self.assertEqual(
             self.output(self.prefix / "bin/k1batch", "kat", ROOT / "vectors/ecdsa.csv"), ""
         )
@@ -117,7 +115,24 @@ class Installed(InTemporaryFolder):
         self.assertLessEqual(needed, {"libstdc++", "libgcc_s", "libm", "libc", "ld"})
         self.assertNotIn("secp256k1", self.output("nm", "-D", self.library))
 
+    def test_no_thread_is_aborted_when_memory_runs_out(self):
+        self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
+        self.output("cc", f"-I{self.prefix}/include", ROOT / "tests/install/starved.c")
+        # A verdict, a null pointer, no memory, and an unfinished batch. Then a batch lacks a row.
+        self.assertEqual(self.output("./a.out"), "opened\n0 1 20 11\n13\n0 1 20 11\n")
+
+    @unittest.skipUnless(os.environ["NVCC"], "this build has no nvcc")
+    def test_a_driver_that_has_no_room_is_not_called_missing(self):
+        self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
+        (self.folder / "driver.c").write_text("char room[1 << 30];")
+        self.output(
+            "cc", "-shared", "-fPIC", "driver.c", "-o", self.library.parent / "libcuda.so.1"
+        )
+        said = self.output("bash", "-c", f"ulimit -v 900000; {self.prefix}/bin/k1batch info")
+        self.assertIn("GPU not used: out of host memory", said)
+
     def test_loading_starts_nothing(self):
+        self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
         script = """if True:
             import ctypes, os
             ctypes.CDLL("libk1batch.so.0")

@@ -2,6 +2,7 @@
 their examples, and the programs that their READMEs start with."""
 
 import re
+import shutil
 import sys
 import unittest
 
@@ -41,6 +42,14 @@ class Python(Package):
         example = EXAMPLES / "python/check_tweaks.py"
         self.assertEqual(self.output("python", example), "[True, False]\n")
 
+        # The oldest versions that pyproject.toml allows.
+        oldest = re.findall(
+            r'"(numpy|pyarrow)>=([\d.]+)"', (self.source / "pyproject.toml").read_text()
+        )
+        if sys.version_info[:2] == (3, 11):
+            self.output("pip", "install", "pandas==2.2.*", *(f"{x}=={v}" for x, v in oldest))
+            self.output("pytest", "-q", self.source / "bindings/python/tests")
+
 
 class Go(Package):
     def test_with_the_installed_library(self):
@@ -73,9 +82,18 @@ class Rust(Package):
         for folder in (crate, self.source / "examples/rust"):
             self.output("cargo", "clippy", "--all-targets", "--", "-Dwarnings", cwd=folder)
         self.assertEqual(list(crate.glob("target/**/libk1batch.a")), [])
+        self.output("cargo", "build", cwd=self.source / "examples/rust")
+        (program,) = self.source.glob("examples/rust/target/debug/*.d")
+        self.assertEqual(self.output(program.with_suffix("")), "[true, false]\n")
 
-    def test_without_it(self):
+    def test_packaged_and_without_it(self):
         self.environment["PKG_CONFIG_PATH"] = ""
+        crate = self.source / "bindings/rust"
+        self.output("cargo", "package", "--no-verify", "--allow-dirty", cwd=crate)
+        self.output("tar", "xf", next(crate.glob("target/package/*.crate")))
+        shutil.rmtree(crate)
+        next(self.folder.glob("k1batch-*")).rename(crate)
+        (self.source / "CMakeLists.txt").unlink()
         example = self.source / "examples/rust"
         self.assertEqual(self.output("cargo", "run", "--quiet", cwd=example), "[true, false]\n")
 

@@ -77,8 +77,10 @@ class Resources(unittest.TestCase):
         self.check_ladders(90)
 
     def test_no_ladder_spills_on_sm_120(self):
-        if "sm_120" not in subprocess.check_output([NVCC, "--list-gpu-code"], text=True):
-            self.skipTest("this nvcc does not know sm_120")
+        guard = [NVCC, "-arch=sm_120", "-E", "-x", "cu", ROOT / "cuda/kernels/compiler.h"]
+        refuses = subprocess.run(guard, capture_output=True, check=False).returncode != 0
+        if refuses and os.environ.get("CI") != "ON":
+            self.skipTest("this nvcc does not build for sm_120")
         self.check_ladders(120)
 
 
