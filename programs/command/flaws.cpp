@@ -13,6 +13,9 @@ constexpr Flaw kKeyLength = {"is neither 33 nor 65 bytes"};
 constexpr Flaw kKeyPrefix = {"has a first byte that does not fit its length"};
 
 constexpr Flaw kXOnlyCompressed = {"is a compressed key of 33 bytes", "drop its first byte"};
+constexpr Flaw kEcdsaKey = {"is a key of 33 or 65 bytes",
+                            "for ECDSA, give the hash that was signed in a \"digest\" column, in "
+                            "place of \"message\"; for Schnorr, keep only the 32 bytes of x"};
 constexpr Flaw kXOnlyWhole = {"is a key with both x and y", "keep only the 32 bytes of x"};
 constexpr Flaw kXOnlyInScript = {"is a Taproot output script", "drop the 5120 before the key"};
 constexpr Flaw kXOnlyLength = {"is not 32 bytes"};
@@ -28,6 +31,8 @@ constexpr Flaw kParityRange = {"is above 1"};
 constexpr Flaw kCompactNotDer = {"is 64 bytes and not DER", "use --signature compact"};
 constexpr Flaw kDerNotCompact = {"is DER, not compact", "use --signature der or der-lax"};
 constexpr Flaw kDerNot64 = {"is DER", "write it as 64 bytes, r then s"};
+constexpr Flaw kEcdsaSignature = {"is DER, as for ECDSA, but there is no \"digest\" column",
+                                  "give the hash that was signed in one, in place of \"message\""};
 constexpr Flaw kSighashAfterDer = {"has a byte after its DER, such as a sighash type",
                                    "drop that byte, or use --signature der-lax"};
 constexpr Flaw kOnlyLax = {"is DER that only lax rules read", "use --signature der-lax"};
@@ -37,6 +42,10 @@ constexpr Flaw kNotDer = {"is not DER"};
 constexpr Flaw kNot64 = {"is not 64 bytes"};
 
 constexpr Flaw kWrapped = {"is wrapped in an RLP string, as in a block", "keep only its content"};
+constexpr Flaw kId = {"is 32 bytes, as an id is",
+                      "give the signed transactions' own bytes in that column"};
+constexpr Flaw kNull = {"is empty"};
+constexpr Flaw kHighS = {"has a high s: for blocks from before Homestead, use --high-s accept"};
 constexpr Flaw kMalformed = {"does not decode"};
 constexpr Flaw kUnknownType = {"has an unknown type"};
 constexpr Flaw kWrongChain = {"is for another chain than --chain-id"};
@@ -77,8 +86,9 @@ const Flaw* flaw_of_key(Value key) {
   return key.size() == 32 ? &kKeyXOnly : &kKeyLength;
 }
 
-const Flaw* flaw_of_x_only_key(Value key) {
+const Flaw* flaw_of_x_only_key(Value key, Check check) {
   if (key.size() == 32) return nullptr;
+  if (check == Check::kSchnorr && flaw_of_key(key) == nullptr) return &kEcdsaKey;
   if (flaw_of_key(key) == nullptr || key.size() == 64) {
     return key.size() == 33 ? &kXOnlyCompressed : &kXOnlyWhole;
   }
@@ -98,7 +108,11 @@ const Flaw* flaw_of_parity(uint64_t parity) {
 }
 
 const Flaw* flaw_of_transaction(Value transaction, k1b_reason reason) {
+  if (transaction.empty()) return &kNull;
+  if (transaction.size() == 32 && reason != K1B_REASON_NONE) return &kId;
   switch (reason) {
+    case K1B_REASON_HIGH_S:
+      return &kHighS;
     case K1B_REASON_MALFORMED:
       return transaction.size() > 56 && (transaction[0] & 0xfc) == 0xb8 ? &kWrapped : &kMalformed;
     case K1B_REASON_UNKNOWN_TYPE:
@@ -122,6 +136,7 @@ const Flaw* read_signature(Value signature, Check check, Encoding encoding, uint
   }
   std::fill_n(signature64, 64, 0xff);  // Out of range for ECDSA and for BIP-340.
   if (Compact unused; parses(k1b_signature_from_der_lax, signature, unused)) {
+    if (check == Check::kSchnorr) return &kEcdsaSignature;
     return check == Check::kEcdsa ? &kDerNotCompact : &kDerNot64;
   }
   if (signature.size() != 65) return &kNot64;

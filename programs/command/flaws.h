@@ -23,7 +23,7 @@ struct Flaw {
 using Value = std::span<const uint8_t>;
 
 const Flaw* flaw_of_key(Value key);
-const Flaw* flaw_of_x_only_key(Value key);
+const Flaw* flaw_of_x_only_key(Value key, Check check);
 const Flaw* flaw_of_recovery_id(uint64_t id);
 const Flaw* flaw_of_parity(uint64_t parity);
 const Flaw* flaw_of_transaction(Value transaction, k1b_reason reason);

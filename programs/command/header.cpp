@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "programs/shared/row.h"
 
@@ -12,6 +13,7 @@ namespace {
 using client::Format;
 
 constexpr size_t kMaxLinesAboveHeader = 100;
+constexpr std::array kDelimiters = {',', ';', '\t', '|'};
 
 std::string standard_name(std::string_view written) {
   std::string name(written);
@@ -47,13 +49,84 @@ const Format* format_for(const std::vector<std::string>& names, size_t line) {
   return found;
 }
 
+// How many hex digits stand in runs as long as half a hash.
+size_t digits_in_long_runs(std::string_view line) {
+  size_t total = 0;
+  size_t run = 0;
+  for (const char c : line) {
+    run = std::isxdigit(static_cast<uint8_t>(c)) != 0 ? run + 1 : 0;
+    if (run >= 32) total += run == 32 ? run : 1;
+  }
+  return total;
+}
+
+// The line's fields as names, or none if it is no record.
+std::vector<std::string> names_in(std::string_view line, char delimiter) {
+  CsvParser parser(delimiter);
+  std::vector<std::string> names;
+  if (parser.parse(line) != CsvParser::Outcome::kRecord) return names;
+  for (const std::string_view field : parser.fields()) names.push_back(standard_name(field));
+  return names;
+}
+
+// Whether a cell starts as a signed transaction does, bare or wrapped, and is longer than any key,
+// hash or signature that could start so.
+bool looks_like_a_transaction(std::string_view cell) {
+  client::Bytes start;
+  if (cell.size() < 2 * 70 ||
+      !client::from_hex(cell.substr(0, 20 + cell.starts_with(R"(\\)")), start))
+    return false;
+  return start[0] >= 0xb8 || (start[0] < 0x30 && start[1] >= 0xf8);
+}
+
+// What keeps these names from being the header of a check, if they have at least two of its
+// columns.
+std::optional<std::string> near_miss(const std::vector<std::string>& names) {
+  std::string causes;
+  size_t fewest = SIZE_MAX;
+  for (const Format& format : client::formats()) {
+    std::vector<std::string_view> missing;
+    for (const Column column : format.inputs) {
+      if (std::count(names.begin(), names.end(), name_of(column)) == 0)
+        missing.push_back(name_of(column));
+    }
+    if (missing.size() + 2 > format.inputs.size() || missing.size() > fewest) continue;
+    if (missing.size() < std::exchange(fewest, missing.size())) causes.clear();
+    causes += fmt::format("{}no \"{}\" column for {}", causes.empty() ? "" : ", and ",
+                          fmt::join(missing, "\" or \""), format.name);
+  }
+  if (causes.empty()) return {};
+  return fmt::format("the header has {}: rename the one that is meant", causes);
+}
+
+// Throws if a line is a header but for the name of a column. `next` is the line after it.
+void explain_near_header(std::string_view line, size_t number, std::string_view next) {
+  for (const char delimiter : kDelimiters) {
+    const std::vector<std::string> names = names_in(line, delimiter);
+    const std::vector<std::string> cells = names_in(next, delimiter);
+    const auto raw = std::find_if(cells.begin(), cells.end(), looks_like_a_transaction);
+    if (raw != cells.end() && names.size() == cells.size() && digits_in_long_runs(line) == 0) {
+      throw FileError(number,
+                      fmt::format("the header has no \"transaction\" column: if {} has the raw "
+                                  "transactions, give it that name",
+                                  cli::quoted(names[static_cast<size_t>(raw - cells.begin())])));
+    }
+    if (const auto cause = near_miss(names)) throw FileError(number, *cause);
+  }
+}
+
+// A "transaction" column that has only ids must not hide a header of another kind that is amiss.
+void check_for_raw_transactions(const Header& header, size_t number, std::string_view first_row) {
+  const std::vector<std::string> cells = names_in(first_row, header.delimiter);
+  const size_t place = header.place_of(Column::kTransaction);
+  if (place >= cells.size() || looks_like_a_transaction(cells[place])) return;
+  if (const auto cause = near_miss(header.names)) throw FileError(number, *cause);
+}
+
 // The header that this line is, if any.
 std::optional<Header> as_header(std::string_view line, size_t number) {
-  for (const char delimiter : {',', ';', '\t', '|'}) {
-    CsvParser parser(delimiter);
-    if (parser.parse(line) != CsvParser::Outcome::kRecord) continue;
-    std::vector<std::string> names;
-    for (const std::string_view field : parser.fields()) names.push_back(standard_name(field));
+  for (const char delimiter : kDelimiters) {
+    const std::vector<std::string> names = names_in(line, delimiter);
     if (const Format* format = format_for(names, number)) return Header{format, delimiter, names};
   }
   return {};
@@ -74,17 +147,6 @@ void find_places(Header& header, bool with_answers, size_t line) {
     header.places.at(static_cast<size_t>(column)) =
         static_cast<size_t>(std::find(names.begin(), names.end(), name) - names.begin());
   }
-}
-
-// How many hex digits stand in runs as long as half a hash.
-size_t digits_in_long_runs(std::string_view line) {
-  size_t total = 0;
-  size_t run = 0;
-  for (const char c : line) {
-    run = std::isxdigit(static_cast<uint8_t>(c)) != 0 ? run + 1 : 0;
-    if (run >= 32) total += run == 32 ? run : 1;
-  }
-  return total;
 }
 
 }  // namespace
@@ -121,6 +183,14 @@ bool Header::is_row_like(std::string_view line) const {
 }
 
 Header find_header(Input& input, bool with_answers) {
+  // Raw transactions, one a line, need none.
+  const std::string_view first = input.peek_line();
+  if (first.find_first_of(",;\t|") == std::string_view::npos &&
+      looks_like_a_transaction(first.substr(first.starts_with('"') ? 1 : 0))) {
+    Header header = *as_header(name_of(Column::kTransaction), 1);
+    find_places(header, with_answers, 1);
+    return header;
+  }
   std::vector<std::string> above;
   for (std::string_view line; above.size() <= kMaxLinesAboveHeader && input.next_line(line);) {
     std::optional<Header> header = as_header(line, input.line_count());
@@ -128,6 +198,9 @@ Header find_header(Input& input, bool with_answers) {
       above.emplace_back(line);
       continue;
     }
+    find_places(*header, false, input.line_count());
+    if (!header->format->check)
+      check_for_raw_transactions(*header, input.line_count(), input.peek_line());
     find_places(*header, with_answers, input.line_count());
     for (size_t i = 0; i < above.size(); ++i) {
       if (!header->is_row_like(above[i])) continue;
@@ -137,13 +210,18 @@ Header find_header(Input& input, bool with_answers) {
     }
     return *header;
   }
+  for (size_t i = 0; i < above.size(); ++i) {
+    explain_near_header(above[i], i + 1, i + 1 < above.size() ? above[i + 1] : "");
+  }
   std::string expected;
   for (const Format& format : client::formats()) {
     expected += fmt::format("\n  {}: {}", format.name, format.header());
   }
   throw FileError(
-      1, fmt::format("no header here or in the next {} lines. It needs the columns of one kind:{}",
-                     kMaxLinesAboveHeader, expected));
+      1,
+      fmt::format(
+          "no header here or in the next {} lines. {}. A header needs the columns of one kind:{}",
+          kMaxLinesAboveHeader, kFormatsThatAreRead, expected));
 }
 
 }  // namespace k1b::cli

@@ -24,7 +24,8 @@ struct Header {
   bool is_row_like(std::string_view line) const;
 };
 
-// Reads lines up to and including the header. With answers, it must have their column.
+// Reads lines up to and including the header, if the file has one. With answers, it must have their
+// column.
 Header find_header(Input& input, bool with_answers);
 
 }  // namespace k1b::cli

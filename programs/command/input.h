@@ -10,6 +10,10 @@ namespace k1b::cli {
 
 constexpr size_t kMaxLine = 1 << 20;
 
+constexpr const char* kFormatsThatAreRead =
+    "k1batch reads CSV with a header, one raw Ethereum transaction a line in hex, and Wycheproof's "
+    "ECDSA JSON";
+
 // The lines of some text, without their LF, CRLF or CR, or a byte-order mark before them: joined
 // files have one each.
 std::vector<std::string_view> split_lines(std::string_view text);
@@ -24,13 +28,17 @@ class Input {
   // The first character that is not white space, or 0 if none is near.
   char peek() const;
 
+  // The start of the next line that is not blank, or nothing if none is near.
+  std::string_view peek_line() const;
+
   // The next line, which lasts until the next call.
   bool next_line(std::string_view& line);
 
   // How many of those have been given.
   size_t line_count() const { return line_count_; }
 
-  // About a megabyte of whole CSV records, or nothing at the end. If a record does not end within
+  // About a megabyte of whole CSV records, or nothing at the end. The blank lines that end the file
+  // are left out. If a record does not end within
   // `limit` bytes, the block has more than that of it, and is the last.
   void next_block(size_t limit, std::string& block);
 

@@ -19,6 +19,7 @@ std::string footer() {
   return fmt::format(R"(A CSV file's header tells its kind. All bytes are hex.
   {:9} {:37} {}
 {}valid is 1 or 0. address is empty for a row that must fail.
+Raw transactions, one a line, need no header.
 Wycheproof's ECDSA JSON and BIP-340's CSV are read as published.
 
 Examples:

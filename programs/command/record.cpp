@@ -1,8 +1,9 @@
 #include "programs/command/record.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <algorithm>
 #include <charconv>
 
 namespace k1b::cli {
@@ -47,12 +48,14 @@ void RecordReader::start_row(Sheet& sheet) {
     if (answer.empty() || answer == "0") return sheet.start_row(line_, Expectation::kInvalid);
     return sheet.start_row(line_, Expectation::kValid, hex(column, 20));
   }
-  const auto is = [&](std::string_view digit, std::string_view decimal, const char* word) {
-    return answer == digit || answer == decimal ||
-           (answer.size() > 1 && boost::iequals(answer, word));
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+      return answer.size() == word.size() &&
+             strncasecmp(answer.data(), word.data(), word.size()) == 0;
+    });
   };
-  if (is("1", "1.0", "true")) return sheet.start_row(line_, Expectation::kValid);
-  if (is("0", "0.0", "false")) return sheet.start_row(line_, Expectation::kInvalid);
+  if (is_among({"1", "1.0", "true", "t"})) return sheet.start_row(line_, Expectation::kValid);
+  if (is_among({"0", "0.0", "false", "f"})) return sheet.start_row(line_, Expectation::kInvalid);
   refuse(column, cli::quoted(answer) + " is none of 1, 0, true and false");
 }
 

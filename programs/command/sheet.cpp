@@ -74,7 +74,7 @@ void Sheet::put(Column which, Value value) {
   } else if (value.size() == 32) {
     std::copy(value.begin(), value.end(), destination);
   } else {
-    flaw = flaw_of_x_only_key(value);
+    flaw = flaw_of_x_only_key(value, *format_.check);
     std::fill_n(destination, 32, 0xff);  // Which is no x.
   }
   note(size() - 1, which, flaw);

@@ -30,6 +30,11 @@ class Sheet {
   void put(Column which, Value value);
   void put(Column which, uint64_t number);
 
+  // Notes a line that has delimiters and no values. It is no row, but may have been meant as one.
+  void skip_empty_row(size_t origin) {
+    if (skipped_.count++ == 0) skipped_.first = origin;
+  }
+
   void judge(const client::Context& context);
 
   size_t size() const { return origins_.size(); }
@@ -38,6 +43,7 @@ class Sheet {
   const char* unit() const { return unit_; }
   size_t origin(size_t row) const { return origins_[row]; }
   const FlawTally& flaws() const { return flaws_; }
+  const Sightings& skipped() const { return skipped_; }
   k1b_high_s high_s() const;
 
   // A row of one of the four checks, as they were given it.
@@ -70,6 +76,7 @@ class Sheet {
   std::vector<uint32_t> key_sizes_;
   client::Transactions blobs_;  // Or messages.
   FlawTally flaws_;
+  Sightings skipped_;
   size_t flawed_rows_end_ = 0;
 
   Bytes valid_;

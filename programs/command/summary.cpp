@@ -30,15 +30,18 @@ std::string describe(const Cause& cause) {
 void Summary::add(const Sheet& sheet, const std::string& file, size_t lines_before) {
   rows_ += sheet.size();
   invalid_ += sheet.invalid_count();
+  const auto place_of = [&](const Sightings& seen) {
+    return fmt::format("{}: {} {}", file, sheet.unit(), lines_before + seen.first);
+  };
+  if (skipped_ == 0 && sheet.skipped().count > 0) first_skipped_ = place_of(sheet.skipped());
+  skipped_ += sheet.skipped().count;
   for (const auto& entry : sheet.flaws()) {
     const auto same = [&](const Malformed& each) { return each.cause == entry.first; };
     if (const auto known = std::find_if(malformed_.begin(), malformed_.end(), same);
         known != malformed_.end()) {
       known->count += entry.second.count;
     } else {
-      malformed_.push_back(
-          {entry.first, entry.second.count,
-           fmt::format("{}: {} {}", file, sheet.unit(), lines_before + entry.second.first)});
+      malformed_.push_back({entry.first, entry.second.count, place_of(entry.second)});
     }
   }
   shows_progress_ = rows_ >= 100'000 && isatty(STDERR_FILENO) != 0;
@@ -57,6 +60,10 @@ int Summary::print(const k1b_info& info, bool with_answers) {
   for (const Malformed& each : malformed_) {
     std::cerr << fmt::format("{} malformed: {} (first at {})\n", each.count, describe(each.cause),
                              each.first_place);
+  }
+  if (skipped_ > 0) {
+    std::cerr << fmt::format("{} skipped, with no answer: every cell is empty (first at {})\n",
+                             skipped_, first_skipped_);
   }
   std::cerr << fmt::format("{} rows, {} invalid, {}backend {}, {:.0f} rows/s\n", rows_, invalid_,
                            with_answers ? fmt::format("{} disagree, ", disagreements_) : "",

@@ -32,6 +32,8 @@ class Summary {
   size_t invalid_ = 0;
   size_t disagreements_ = 0;
   std::vector<Malformed> malformed_;
+  size_t skipped_ = 0;
+  std::string first_skipped_;
   bool shows_progress_ = false;
 };
 

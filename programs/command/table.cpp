@@ -35,9 +35,15 @@ class Table final : public Source {
       while (fields.size() > header_.names.size() && fields.back().empty()) {
         fields = fields.first(fields.size() - 1);
       }
-      const bool blank =
-          std::all_of(fields.begin(), fields.end(), [](auto each) { return each.empty(); });
-      if (!blank && !header_.is_repeated_by(fields)) reader.read(fields, first + 1, block.sheet);
+      // Where there is one column, a null is written as an empty line. It keeps its place.
+      constexpr std::array<std::string_view, 1> kNull = {};
+      if (!std::all_of(fields.begin(), fields.end(), [](auto each) { return each.empty(); })) {
+        if (!header_.is_repeated_by(fields)) reader.read(fields, first + 1, block.sheet);
+      } else if (header_.names.size() == 1) {
+        reader.read(kNull, first + 1, block.sheet);
+      } else if (fields.size() > 1) {
+        block.sheet.skip_empty_row(first + 1);
+      }
     }
     return block;
   }

@@ -90,8 +90,9 @@ class Wycheproof final : public Source {
     } catch (const json::exception& error) {
       // Its text has the line and column of a syntax error, or the name of a missing field.
       const std::string_view cause = error.what();
-      throw FileError("not a Wycheproof ECDSA file: " +
-                      client::printable(cause.substr(cause.find(' ') + 1, 200)));
+      throw FileError(fmt::format("not a Wycheproof ECDSA file: {}. {}",
+                                  client::printable(cause.substr(cause.find(' ') + 1, 200)),
+                                  kFormatsThatAreRead));
     }
   }
 

@@ -1,4 +1,3 @@
-find_package(Boost REQUIRED GLOBAL CONFIG)
 find_package(CLI11 REQUIRED GLOBAL)
 find_package(fmt REQUIRED GLOBAL)
 find_package(OpenSSL 3 REQUIRED GLOBAL)
@@ -7,4 +6,4 @@ find_library(K1BATCH_LIBSODIUM sodium REQUIRED)
 # Each program chooses the implementation of the C API that this calls.
 add_library(k1batch_client STATIC context.cpp formats.cpp program.cpp row.cpp)
 target_link_libraries(k1batch_client
-  PUBLIC Boost::headers CLI11::CLI11 fmt::fmt OpenSSL::Crypto PRIVATE ${K1BATCH_LIBSODIUM})
+  PUBLIC CLI11::CLI11 fmt::fmt OpenSSL::Crypto PRIVATE ${K1BATCH_LIBSODIUM})

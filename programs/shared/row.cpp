@@ -17,7 +17,11 @@ std::string to_hex(std::span<const uint8_t> bytes) {
 }
 
 bool from_hex(std::string_view text, Bytes& bytes) {
-  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
+  for (const std::string_view prefix : {"0x", "0X", R"(\x)", R"(\\x)"}) {
+    if (!text.starts_with(prefix)) continue;
+    text.remove_prefix(prefix.size());
+    break;
+  }
   bytes.resize(text.size() / 2);
   if (bytes.empty()) return text.empty();
   return sodium_hex2bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, nullptr,

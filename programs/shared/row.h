@@ -48,7 +48,8 @@ struct Answer {
 std::string to_hex(std::span<const uint8_t> bytes);
 void append_hex(std::span<const uint8_t> bytes, std::string& text);
 
-// Takes either case and an optional 0x. Returns false if the text is not whole bytes of hex.
+// Takes either case, and 0x or PostgreSQL's \x before it. Returns false if the text is not whole
+// bytes of hex.
 bool from_hex(std::string_view text, Bytes& bytes);
 
 }  // namespace k1b::client

@@ -90,6 +90,7 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(sender("type 2", "--chain-id", "5"), "0")
         self.assertEqual(sender("before EIP-155", "--chain-id", "5"), named["before EIP-155"][1])
         self.assertEqual(sender("a high s"), "0")
+        self.assertRegex(verify(written([header, named["a high s"]]))[2], "1 .*--high-s accept")
         self.assertEqual(len(sender("a high s", "--high-s", "accept")), 40)
         for bad in ("-1", "010", "0x1", str(2**64)):
             self.assertEqual(verify(written([header, rows[0]]), "--chain-id", bad)[:2], (2, ""))
@@ -135,6 +136,10 @@ class FilesAsPeopleSaveThem(unittest.TestCase):
                 "spaces in quotes": written(clean, cell='" {} "'.format),
                 "upper case": written(clean).upper(),
                 "0x": written([header]) + written(rows, cell=lambda x: "0x" * (len(x) > 1) + x),
+                "PostgreSQL": written([header])
+                + written(rows, cell=lambda x: "\\x" * (len(x) > 3) + x),
+                "its COPY": written([header], "\t")
+                + written(rows, "\t", cell=lambda x: "\\\\x" * (len(x) > 3) + x),
                 "blank rows": written([*blank, header, *blank, *rows[:3], *blank, *rows[3:], []]),
                 "title": 'Block "413567, checks\nsep=,\n\n' + written(clean),
                 "reordered": written(row[::-1] for row in clean),

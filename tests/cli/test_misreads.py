@@ -45,6 +45,24 @@ class LostRows(RefusalTest):
                     with self.subTest(kind, notes=notes):
                         self.expect(verify(text), "line 2: .*swallows")
 
+    def test_a_null_in_a_lone_column_keeps_its_place(self):
+        _, (one, two, *_) = valid_rows("ethereum")
+        for header in ("transaction\n", ""):
+            for null in ('""', "", " ", "0x"):
+                for end in ("\n", "\r\n", "\r\r\n"):
+                    text = f"{header}{one[0]}\n{null}\n{two[0]}\n\n".replace("\n", end)
+                    status, out, err = verify(text)
+                    self.assertEqual((status, out), (1, f"{one[1]}\n0\n{two[1]}\n"))
+                    self.assertRegex(err, f"1 malformed: .* is empty.*line {2 + bool(header)}")
+        # Wherever the file is cut into blocks.
+        text = "transaction\n" + (f"{'c1' * 500}\n" + "\n" * 200) * 3000 + '""\n'
+        self.assertEqual(verify(text)[1].count("\n"), 201 * 3000 + 1)
+
+    def test_a_row_of_empty_cells_is_counted(self):
+        header, rows = valid_rows("recover")
+        said = verify(written([header, rows[0], [""] * 4, rows[1]]))[2]
+        self.assertRegex(said, "1 skipped, .*line 3")
+
     def test_no_rows_at_all(self):
         for kind in KINDS:
             header = table(kind)[0]
@@ -64,7 +82,10 @@ class OtherForms(RefusalTest):
         ("recover", 2, lambda id_: str(int(id_) + 27), "subtract 27"),
         ("recover", 2, lambda id_: hex(int(id_) + 37), "EIP-155"),
         ("recover", 2, lambda id_: str(int(id_) + 2 * 11155111 + 35), "EIP-155"),
-        ("schnorr", 0, lambda key: "02" + key, "33 bytes"),
+        ("schnorr", 0, lambda key: "02" + key, 'for ECDSA.*"digest".*only the 32 bytes'),
+        ("schnorr", 2, lambda _: "3006020105020107", 'no "digest" column'),
+        ("tweak", 0, lambda key: "02" + key, "33 bytes"),
+        ("ethereum", 0, lambda tx: tx[-64:], "as an id is"),
         ("schnorr", 2, lambda signature: signature + "81", "sighash"),
         ("tweak", 0, lambda key: "04" + key + key, "both x and y"),
         ("tweak", 2, lambda key: "5120" + key, "output script"),
@@ -99,6 +120,34 @@ class OtherForms(RefusalTest):
 
     def test_der_under_the_compact_option(self):
         self.expect(verify(written(table("ecdsa")), "--signature", "compact"), "--signature der")
+
+
+class Names(RefusalTest):
+    def test_a_misnamed_column_is_named(self):
+        for kind in KINDS:
+            header, rows = valid_rows(kind)
+            for column, name in enumerate(header[:-1]):
+                renamed = [*header[:column], "other", *header[column + 1 :]]
+                with self.subTest(kind, name=name):
+                    self.expect(verify(written([renamed, *rows])), f'line 1: .*no "{name}" column')
+                    for id_ in ("7", "ab" * 32) * (kind != "ethereum"):
+                        text = written([["transaction", *renamed], *([id_, *x] for x in rows)])
+                        self.expect(verify(text), f'line 1: .*no "{name}" column')
+
+    def test_ecdsa_whose_digest_is_called_a_message(self):
+        _, rows = valid_rows("ecdsa")
+        text = written([["pubkey", "message", "signature", "valid"], *rows])
+        self.expect(verify(text), 'for ECDSA, .*"digest" column')
+
+    def test_raw_transactions_may_have_any_columns_beside_them(self):
+        header, rows = valid_rows("ethereum")
+        text = written([[*header, "digest", "signature"], [*rows[0], "", ""]])
+        self.assertEqual(verify(text)[:2], (0, f"{rows[0][1]}\n"))
+
+    def test_other_formats_are_told_which_are_read(self):
+        line = json.dumps({"result": valid_rows("ethereum")[1][0][0]}) + "\n"
+        for text in (line, line * 2, f"[{line}]", b"PAR1\x15\x04", b"\x1f\x8b\x08\0"):
+            self.expect(verify(text), "reads CSV with a header, one raw")
 
 
 class Json(RefusalTest):
