@@ -175,3 +175,33 @@ func TestErrorsAreNeverVerdicts(t *testing.T) {
 	_, err = context.VerifySchnorr(nil, nil, nil)
 	expect(t, err, k1batch.ErrClosed)
 }
+
+func TestCopiesOfTransactions(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU}))
+	defer context.Close()
+	rows := load("ethereum")
+	senders := func(transactions k1batch.Transactions) ([][20]byte, error) {
+		addresses := make([][20]byte, transactions.Len())
+		_, err := context.EthereumSenders(addresses, &transactions, 1, k1batch.RejectHighS)
+		return addresses, err
+	}
+	var original k1batch.Transactions
+	original.Append(make([]byte, 1<<16))
+	original.Reset()
+	original.Append(unhex(rows["transaction"][0]))
+	copied := original
+	original.Append(unhex(rows["transaction"][1]))
+	other := copied
+	other.Append(unhex(rows["transaction"][2]))
+	expect(t, must(senders(copied)), each(rows["address"][:1], of20))
+	expect(t, must(senders(original)), each(rows["address"][:2], of20))
+	expect(t, must(senders(other))[1], of20(rows["address"][2]))
+
+	original.Reset()
+	original.Append(make([]byte, 1<<20))
+	_, err := senders(copied)
+	expect(t, err, k1batch.ErrOverwritten)
+	copied.Reset()
+	copied.Append(unhex(rows["transaction"][3]))
+	expect(t, must(senders(copied)), each(rows["address"][3:4], of20))
+}

@@ -3,12 +3,17 @@ package k1batch
 // #include "columns.h"
 import "C"
 
-import "unsafe"
+import (
+	"errors"
+	"sync/atomic"
+	"unsafe"
+)
 
 // Reason says why a transaction has no sender.
 type Reason uint8
 
-// The reasons. After a fork, a transaction of UnknownType may be a good one.
+// The reasons. After a fork, a transaction of UnknownType may be a good one, and so may one that
+// HasHighS, before Homestead.
 const (
 	Valid        Reason = C.K1B_REASON_NONE
 	Malformed    Reason = C.K1B_REASON_MALFORMED
@@ -16,24 +21,50 @@ const (
 	WrongChain   Reason = C.K1B_REASON_WRONG_CHAIN
 	BadSignature Reason = C.K1B_REASON_BAD_SIGNATURE
 	TooLarge     Reason = C.K1B_REASON_TOO_LARGE
+	HasHighS     Reason = C.K1B_REASON_HIGH_S
 )
 
 func (r Reason) String() string {
-	names := [...]string{"valid", "malformed", "unknown type", "wrong chain", "bad signature", "too large"}
+	names := [...]string{"valid", "malformed", "unknown type", "wrong chain", "bad signature", "too large", "high s"}
 	if int(r) >= len(names) {
 		return "invalid"
 	}
 	return names[r]
 }
 
-// Transactions are raw Ethereum transactions, end to end. The zero value has none.
+// ErrOverwritten is the error of a call on a copy of Transactions whose memory another copy has Reset.
+var ErrOverwritten = errors.New("k1batch: another copy of these Transactions has been Reset")
+
+// Transactions are raw Ethereum transactions, end to end. The zero value has none. A copy shares
+// their memory, and lasts until another copy is Reset.
 type Transactions struct {
 	bytes   []byte
-	offsets []uint64
+	offsets []uint64 // Never overwritten, so that no copy's offsets can pass its bytes.
+	shared  *memory
+	resets  uint64 // Those that the memory had had when this began.
+}
+
+// memory is what copies know of each other.
+type memory struct {
+	resets atomic.Uint64
+	count  atomic.Int64 // Of the transactions that any copy has put in it.
+}
+
+func (t *Transactions) isOverwritten() bool {
+	return t.shared != nil && t.shared.resets.Load() != t.resets
 }
 
 // Append copies one in EIP-2718 form: what is hashed for its id.
 func (t *Transactions) Append(raw []byte) {
+	if t.isOverwritten() {
+		t.offsets = append(t.offsets[:len(t.offsets):len(t.offsets)], 0)
+		return
+	}
+	if count := int64(t.Len()); t.shared == nil || !t.shared.count.CompareAndSwap(count, count+1) {
+		// Another copy has appended, so this one moves to memory of its own.
+		*t = Transactions{append([]byte(nil), t.bytes...), append([]uint64(nil), t.offsets...), new(memory), 0}
+		t.shared.count.Store(count + 1)
+	}
 	if len(t.offsets) == 0 {
 		t.offsets = append(t.offsets, 0)
 	}
@@ -49,16 +80,29 @@ func (t *Transactions) Len() int {
 	return len(t.offsets) - 1
 }
 
-// Reset empties it, and keeps its memory.
-func (t *Transactions) Reset() { t.bytes, t.offsets = t.bytes[:0], t.offsets[:0] }
+// Reset empties it, and keeps the memory of its bytes.
+func (t *Transactions) Reset() {
+	if t.shared == nil || !t.shared.resets.CompareAndSwap(t.resets, t.resets+1) {
+		*t = Transactions{}
+		return
+	}
+	t.shared.count.Store(0)
+	*t = Transactions{t.bytes[:0], make([]uint64, 0, len(t.offsets)), t.shared, t.resets + 1}
+}
 
 // EthereumSenders writes each transaction's sender to addresses, or zeros if its reason is not Valid.
 func (c *Context) EthereumSenders(addresses [][20]byte, transactions *Transactions, chainID uint64, highS HighS) ([]Reason, error) {
+	if transactions.isOverwritten() {
+		return nil, ErrOverwritten
+	}
 	bytes, offsets := transactions.bytes, transactions.offsets
 	reasons := make([]Reason, transactions.Len())
 	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
 		return C.senders(handle, count, first(bytes), (*C.uint64_t)(unsafe.Pointer(first(offsets))), C.uint64_t(chainID), C.k1b_high_s(highS), first(addresses), valid, first(reasons))
 	}, len(reasons), len(addresses))
+	if err == nil && transactions.isOverwritten() {
+		err = ErrOverwritten
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 #include <k1batch.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
@@ -30,6 +31,19 @@ void check(k1b_status status) {
   throw nb::python_error();
 }
 
+// Python ends a daemon thread that asks for the GIL while the interpreter exits, by unwinding it.
+// The frames above this one cannot be unwound without the GIL, so that thread stays here instead.
+template <class Work>
+void without_gil(Work work) {
+  PyThreadState* const state = PyEval_SaveThread();
+  work();
+  try {
+    PyEval_RestoreThread(state);
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 class Context {
  public:
   Context(k1b_backend backend, int32_t device, uint32_t threads, uint64_t max_device_memory) {
@@ -40,7 +54,9 @@ class Context {
     config.threads = threads;
     if (max_device_memory != 0) config.max_device_memory = max_device_memory;
     k1b_context* opened = nullptr;
-    check(without_gil([&] { return k1b_open(&config, &opened); }));
+    k1b_status status = K1B_OK;
+    without_gil([&] { status = k1b_open(&config, &opened); });
+    check(status);
     context_.reset(opened, k1b_close);
   }
 
@@ -51,16 +67,12 @@ class Context {
   void call(Function function, Arguments... arguments) const {
     const std::shared_ptr<k1b_context> context = context_;
     if (!context) throw nb::value_error("the context is closed");
-    check(without_gil([&] { return function(context.get(), arguments...); }));
+    k1b_status status = K1B_OK;
+    without_gil([&] { status = function(context.get(), arguments...); });
+    check(status);
   }
 
  private:
-  template <class Work>
-  static k1b_status without_gil(Work work) {
-    const nb::gil_scoped_release released;
-    return work();
-  }
-
   std::shared_ptr<k1b_context> context_;
 };
 
@@ -77,12 +89,13 @@ nb::tuple info_of(const Context& context) {
 template <class Convert>
 void for_each_item(const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets,
                    const Output& rows, Convert convert) {
-  const nb::gil_scoped_release released;
-  for (size_t i = 0; i < rows.shape(0); ++i) {
-    const uint64_t end = std::min<uint64_t>(offsets(i + 1), bytes.size());
-    const uint64_t start = std::min(offsets(i), end);
-    convert(bytes.data() + start, end - start, rows.data() + i * rows.shape(1));
-  }
+  without_gil([&] {
+    for (size_t i = 0; i < rows.shape(0); ++i) {
+      const uint64_t end = std::min<uint64_t>(offsets(i + 1), bytes.size());
+      const uint64_t start = std::min(offsets(i), end);
+      convert(bytes.data() + start, end - start, rows.data() + i * rows.shape(1));
+    }
+  });
 }
 
 void gather(const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets, const Output& rows) {

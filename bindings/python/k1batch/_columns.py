@@ -1,7 +1,8 @@
 """Columns in any of their usual containers, as the few forms that the C calls take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -12,8 +13,10 @@ from k1batch import _native
 Bytes: TypeAlias = NDArray[np.uint8]
 Sizes: TypeAlias = NDArray[np.int64]
 
-# The size that each row of a fixed-string array should have, judging by its content.
-Natural: TypeAlias = Callable[[Bytes], Sizes | int]
+_FIXED_STRINGS = (
+    "NumPy's fixed strings (dtype S) gain and lose zero bytes at their ends: pass the list itself, "
+    "np.array(items, dtype=object), or uint8 of shape (rows, bytes)"
+)
 
 
 class _ArrowArray(Protocol):
@@ -43,6 +46,9 @@ class Ragged:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def __iter__(self) -> Iterator[Bytes]:
+        return (self.data[start:end] for start, end in pairwise(self.offsets))
+
     def sizes(self) -> Sizes:
         ends = self.offsets.view(np.int64)
         return ends[1:] - ends[:-1]
@@ -64,6 +70,9 @@ def _arrow_or_numpy(name: str, column: Any) -> Any:  # noqa: ANN401
         raise ValueError(f"{name}: a row is null")
     if isinstance(getattr(column, "dtype", None), np.dtype):  # Most of pandas, too.
         return np.asarray(column)
+    from_pandas = getattr(getattr(column, "array", column), "__arrow_array__", None)
+    if from_pandas is not None:
+        column = from_pandas()
     if not hasattr(column, "__arrow_c_array__") and not hasattr(column, "__arrow_c_stream__"):
         return column
     import pyarrow as pa
@@ -110,6 +119,8 @@ def _from_items(name: str, items: Sequence[Any]) -> Ragged:
         for row, item in enumerate(items):
             if item is None or (isinstance(item, float) and np.isnan(item)):
                 raise ValueError(f"{name}: row {row} is null")
+            if isinstance(item, np.bytes_):
+                raise TypeError(f"{name}: {_FIXED_STRINGS}")
             is_array = isinstance(item, np.ndarray) and item.dtype == np.uint8
             if not is_array and not isinstance(item, bytes | bytearray | memoryview):
                 raise TypeError(f"{name}: row {row} is {type(item).__name__}, not bytes")
@@ -118,10 +129,12 @@ def _from_items(name: str, items: Sequence[Any]) -> Ragged:
     return Ragged.of(np.frombuffer(b"".join(items), np.uint8), sizes)
 
 
-def _from_numpy(name: str, array: NDArray[Any], natural: Natural) -> Column:
+def _from_numpy(name: str, array: NDArray[Any]) -> Column:
     if array.ndim == 1 and (array.dtype == object or len(array) == 0):
         return _from_items(name, array.tolist())
-    if array.ndim == 1 and array.dtype.kind in "SV":
+    if array.dtype.kind == "S":
+        raise TypeError(f"{name}: {_FIXED_STRINGS}")
+    if array.ndim == 1 and array.dtype.kind == "V":
         rows = array[:, np.newaxis].view(np.uint8)
     elif array.ndim == 2 and array.dtype == np.uint8:
         rows = array
@@ -132,22 +145,14 @@ def _from_numpy(name: str, array: NDArray[Any], natural: Natural) -> Column:
         )
     if rows.strides[0] < 0 or rows.strides[1] != 1:
         rows = np.ascontiguousarray(rows)
-    if array.dtype.kind != "S":
-        return rows
-    # NumPy fills short strings up with zeros, and cannot tell those from a string's own.
-    width = rows.shape[1]
-    expected = np.minimum(natural(rows), width)
-    if np.all(expected == width):
-        return rows
-    sizes = np.maximum(np.char.str_len(array), expected).astype(np.int64)
-    return Ragged.of(rows[np.arange(width) < sizes[:, np.newaxis]], sizes)
+    return rows
 
 
-def read(name: str, column: BytesColumn, natural: Natural) -> Column:
+def read(name: str, column: BytesColumn) -> Column:
     """It shares the column's memory where that is contiguous."""
     source = _arrow_or_numpy(name, column)
     if isinstance(source, np.ndarray):
-        return _from_numpy(name, source, natural)
+        return _from_numpy(name, source)
     if hasattr(source, "__arrow_c_array__"):
         return _from_arrow(name, source)
     if not isinstance(source, Sequence) or isinstance(source, bytes | bytearray | str | memoryview):
@@ -170,9 +175,9 @@ def as_rows_if_alike(column: Column) -> Column:
     return column.data[column.offsets[0] : column.offsets[-1]].reshape(len(column), sizes[0])
 
 
-def fixed(name: str, column: BytesColumn, width: int, *, required: bool = False) -> Bytes:
+def fixed(name: str, column: Column, width: int, *, required: bool = False) -> Bytes:
     """Rows of one width. Any other is an error if that is required, or else made invalid."""
-    rows = as_rows_if_alike(read(name, column, lambda _: width))
+    rows = as_rows_if_alike(column)
     if isinstance(rows, np.ndarray) and rows.shape[1] == width:
         return rows
     ragged = as_ragged(rows)
@@ -185,8 +190,7 @@ def fixed(name: str, column: BytesColumn, width: int, *, required: bool = False)
     return rows
 
 
-def small_numbers(name: str, column: NumberColumn) -> Bytes:
-    """One byte a row. A number that does not fit becomes one that is just as invalid."""
+def read_numbers(name: str, column: NumberColumn) -> NDArray[Any]:
     source = _arrow_or_numpy(name, column)
     values = np.asarray(memoryview(source) if isinstance(source, bytes) else source)
     if values.ndim == 1 and values.dtype.kind in "Of":
@@ -197,6 +201,11 @@ def small_numbers(name: str, column: NumberColumn) -> Bytes:
                 raise TypeError(f"{name}: row {row} is {type(value).__name__}, not an integer")
     elif values.ndim != 1 or values.dtype.kind not in "iub":
         raise TypeError(f"{name}: needs one dimension of integers")
+    return values
+
+
+def small_numbers(values: NDArray[Any]) -> Bytes:
+    """One byte a row. A number that does not fit becomes one that is just as invalid."""
     if values.dtype != np.uint8:
         values = np.where((values >= 0) & (values < 127), values, 127)
     return np.ascontiguousarray(values, np.uint8)[:, np.newaxis]

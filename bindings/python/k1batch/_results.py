@@ -29,10 +29,17 @@ class Reason(IntEnum):
     WRONG_CHAIN = 3
     BAD_SIGNATURE = 4
     TOO_LARGE = 5
+    HIGH_S = 6
+    """Blocks from before Homestead allow it: pass high_s="accept" for those."""
+
+
+class _Rows:
+    def __bool__(self) -> bool:
+        raise TypeError("a result has a verdict for each row: use .valid.all() or .valid.any()")
 
 
 @dataclass(frozen=True, eq=False)
-class Recovered:
+class Recovered(_Rows):
     """An invalid row's address and key are zeros."""
 
     valid: NDArray[np.bool_]
@@ -43,7 +50,7 @@ class Recovered:
 
 
 @dataclass(frozen=True, eq=False)
-class Senders:
+class Senders(_Rows):
     """An invalid row's address is zeros."""
 
     valid: NDArray[np.bool_]

@@ -3,6 +3,8 @@
 import csv
 import multiprocessing
 import pickle
+import subprocess
+import sys
 import threading
 import tracemalloc
 from pathlib import Path
@@ -46,8 +48,6 @@ CONTAINERS = {
     "list": list,
     "bytearrays": lambda items: tuple(map(bytearray, items)),
     "objects": lambda items: np.array(items, object),
-    "fixed strings": np.array,
-    "reversed strings": lambda items: np.array(items[::-1])[::-1],
     "void": if_alike(lambda items: np.array(items, f"V{len(items[0])}")),
     "matrix": if_alike(matrix),
     "Fortran order": if_alike(lambda items: np.asfortranarray(matrix(items))),
@@ -89,13 +89,9 @@ def expect_addresses(found, expected):
 @each_container
 def test_ecdsa(context, hold):
     whole = load("ecdsa")
-    # A fixed-string array cannot hold a key that is a good one cut short or with zeros after it.
-    regular = keep(whole, ["length" not in each for each in whole["comment"]])
-    compressed = keep(regular, [len(each) == 33 for each in regular["pubkey"]])
-    is_strings = getattr(hold([b"a", b"b"] * 9), "dtype", None) == np.dtype("S1")
-    for table in (regular if is_strings else whole, compressed):
+    for table in (whole, keep(whole, [len(each) == 33 for each in whole["pubkey"]])):
         columns = (hold(table[name]) for name in ("digest", "signature", "pubkey"))
-        valid = context.verify_ecdsa(*columns, encoding="der")
+        valid = context.verify_ecdsa(*columns, "accept", encoding="der")
         assert valid.dtype == bool
         assert valid.tolist() == table["valid"]
 
@@ -105,11 +101,7 @@ def test_schnorr(context, hold):
     whole = load("schnorr")
     for table in (keep(whole, [len(each) == 32 for each in whole["message"]]), whole):
         columns = [hold(table[name]) for name in ("message", "signature", "pubkey")]
-        if getattr(columns[0], "dtype", None) == np.dtype("S128"):
-            with pytest.raises(ValueError, match="messages: .*short message"):
-                context.verify_schnorr(*columns)
-        else:
-            assert context.verify_schnorr(*columns).tolist() == table["valid"]
+        assert context.verify_schnorr(*columns).tolist() == table["valid"]
 
 
 @each_container
@@ -129,13 +121,10 @@ def test_recovery(context, hold):
 @each_container
 def test_senders(context, hold):
     table = load("ethereum")
-    if getattr(hold([b"a", b"b"] * 9), "dtype", None) == np.dtype("S1"):
-        table = keep(
-            table, [each not in ("cut short", "a trailing byte") for each in table["comment"]]
-        )
     found = context.ethereum_senders(hold(table["transaction"]))
     expect_addresses(found, table["address"])
     assert found.reasons[table["comment"].index("an unknown type")] == k1batch.Reason.UNKNOWN_TYPE
+    assert found.reasons[table["comment"].index("a high s")] == k1batch.Reason.HIGH_S
     assert ((found.reasons == 0) == found.valid).all()
 
 
@@ -152,12 +141,79 @@ def test_recovered_keys_verify_under_the_same_rule(context):
     table = load("recover")
     rows = table["digest"], table["signature"]
     lenient = context.recover(*rows, table["recovery_id"], high_s="accept", pubkeys=True)
-    strict = context.recover(*rows, table["recovery_id"])
+    strict = context.recover(*rows, table["recovery_id"], high_s="reject")
     assert 0 < strict.valid.sum() < lenient.valid.sum()
-    assert (context.verify_ecdsa(*rows, lenient.pubkeys) == lenient.valid).all()
+    assert (context.verify_ecdsa(*rows, lenient.pubkeys, high_s="accept") == lenient.valid).all()
     assert (context.verify_ecdsa(*rows, lenient.pubkeys, high_s="reject") == strict.valid).all()
 
 
+def test_the_rule_for_high_s_has_no_default(context):
+    for method in (context.verify_ecdsa, context.recover):
+        with pytest.raises(TypeError, match="high_s"):
+            method([], [], [])
+
+
+def test_a_result_has_no_truth_value(context):
+    for result in (context.ethereum_senders([b""]), context.recover([], [], [], "accept")):
+        with pytest.raises(TypeError, match="valid.all"):
+            bool(result)
+
+
+def der(signature):
+    return b"\x30\x44\x02\x20" + signature[:32] + b"\x02\x20" + signature[32:]
+
+
+def as_hex(value):
+    return value.hex().encode()
+
+
+CALLS = {
+    "ecdsa": lambda c, t: c.verify_ecdsa(t["digest"], t["signature"], t["pubkey"], "accept", "der"),
+    "recover": lambda c, t: c.recover(
+        t["digest"], t["signature"], t["recovery_id"], "accept"
+    ).valid,
+    "schnorr": lambda c, t: c.verify_schnorr(t["message"], t["signature"], t["pubkey"]),
+    "tweak": lambda c, t: c.check_tweaks(
+        t["internal_key"], t["tweak"], t["output_key"], t["parity"]
+    ),
+    "ethereum": lambda c, t: c.ethereum_senders(t["transaction"]).valid,
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "change", "form"),
+    [
+        ("recover", "recovery_id", lambda id_: id_ + 27, "subtract 27"),
+        ("recover", "recovery_id", lambda id_: id_ + 35 + 2 * 11155111, "EIP-155"),
+        ("recover", "signature", der, "DER"),
+        ("recover", "signature", lambda each: each + b"\x1b", "65 bytes"),
+        ("ecdsa", "signature", lambda each: each + b"\x01", "sighash"),
+        ("ecdsa", "signature", lambda _: b"\x11" * 64, "compact"),
+        ("ecdsa", "pubkey", lambda each: each[1:], "put 0"),
+        ("ecdsa", "pubkey", as_hex, "hex"),
+        ("schnorr", "signature", lambda each: each + b"\x81", "sighash"),
+        ("schnorr", "pubkey", lambda each: b"\x02" + each, "32 bytes of x"),
+        ("tweak", "output_key", lambda each: b"\x51\x20" + each, "script"),
+        ("tweak", "parity", lambda each: each + 0xC0, "lowest bit"),
+        ("ethereum", "transaction", lambda tx: b"\xb9" + len(tx).to_bytes(2) + tx, "wrapped"),
+        ("ethereum", "transaction", lambda tx: b"0x" + as_hex(tx), "hex"),
+        ("ethereum", "transaction", lambda tx: tx[-32:], "an id"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_whole_column_in_another_form_is_named(context, kind, column, change, form):
+    table = load(kind)
+    table = keep(table, table.get("valid") or table["address"])
+    changed = table | {column: list(map(change, table[column]))}
+    with pytest.raises(ValueError, match=f"^{column[:5]}.*{form}"):
+        CALLS[kind](context, changed)
+    with pytest.warns(UserWarning, match=form):
+        assert not CALLS[kind](context, {name: x[:3] for name, x in changed.items()}).any()
+    changed[column][-1] = table[column][-1]
+    assert CALLS[kind](context, changed).sum() == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*another form")
 def test_malformed_values_are_invalid_rows(context):
     table = load("recover")
     digest, signature, id_ = (table[name][0] for name in ("digest", "signature", "recovery_id"))
@@ -167,8 +223,8 @@ def test_malformed_values_are_invalid_rows(context):
     for wrong in (id_ + 256, id_ - 256, id_ + 2**64):
         assert not context.recover([digest], [signature], [wrong], "accept").valid[0]
     for key in (b"", bytes(found.pubkeys[0]) + b"\0"):
-        assert not context.verify_ecdsa([digest], [signature], [key])[0]
-    assert context.verify_ecdsa([], [], []).shape == (0,)
+        assert not context.verify_ecdsa([digest], [signature], [key], "accept")[0]
+    assert context.verify_ecdsa([], [], [], "accept").shape == (0,)
     assert context.ethereum_senders(pa.array([], pa.binary())).addresses.shape == (0, 20)
 
 
@@ -189,20 +245,22 @@ def test_malformed_values_are_invalid_rows(context):
         ({"digests": ["00" * 32] * 2}, TypeError, "digests: row 0 is str"),
         ({"digests": pa.array(["a", "b"])}, TypeError, "digests: needs binary"),
         ({"digests": bytes(64)}, TypeError, "digests: needs a column"),
+        ({"digests": np.array([bytes(32)] * 2)}, TypeError, "digests: .*dtype S.*dtype=object"),
+        ({"signatures": list(np.array([bytes(64)] * 2))}, TypeError, "signatures: .*dtype S"),
         ({"high_s": "maybe"}, ValueError, "high_s"),
     ],
 )
 def test_bad_columns_are_named(context, change, error, message):
     good = {"digests": [bytes(32)] * 2, "signatures": [bytes(64)] * 2, "recovery_ids": [0, 0]}
     with pytest.raises(error, match=message):
-        context.recover(**good | change)
+        context.recover(**good | {"high_s": "accept"} | change)
 
 
 def test_contiguous_columns_are_not_copied(context):
     rows = np.full((100_000, 200), 0xFF, np.uint8)
     in_arrow = pa.array([b"\xff" * 64] * len(rows))
     tracemalloc.start()
-    context.verify_ecdsa(rows[:, :32], in_arrow, rows[:, 100:133])
+    context.verify_ecdsa(rows[:, :32], in_arrow, rows[:, 100:133], "accept")
     context.ethereum_senders(in_arrow)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
@@ -221,7 +279,7 @@ def test_a_failed_call_raises():
 
 def test_the_gil_is_released_and_closing_waits():
     table = load("ethereum")
-    transactions = pa.array(table["transaction"] * 200)
+    transactions = pa.array(table["transaction"] * 2000)
     context = k1batch.Context("cpu", threads=1)
     found = []
     caller = threading.Thread(target=lambda: found.append(context.ethereum_senders(transactions)))
@@ -230,7 +288,21 @@ def test_the_gil_is_released_and_closing_waits():
     assert context.info.cpu_rows == 0  # The call is still running.
     context.close()
     caller.join()
-    expect_addresses(found[0], table["address"] * 200)
+    expect_addresses(found[0], table["address"] * 2000)
+
+
+@pytest.mark.parametrize("call", ["ethereum_senders([raw] * 20)", "__init__()"])
+def test_a_daemon_thread_may_be_in_a_call_at_exit(call):
+    script = f"""if True:
+        import threading, time, k1batch
+        context, raw = k1batch.Context(), {load("ethereum")["transaction"][0]!r}
+        def work():
+            while True:
+                context.{call}
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.3)"""
+    for _ in range(3):
+        subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
 
 
 INHERITED = []
