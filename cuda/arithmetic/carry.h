@@ -5,7 +5,7 @@
 // output is early-clobber ("&"), because it is written before the last input is read.
 #pragma once
 
-#include "cuda/arithmetic/portable.h"
+#include "math/portable.h"
 
 namespace k1b {
 

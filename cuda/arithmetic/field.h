@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cuda/arithmetic/fold.h"
-#include "cuda/arithmetic/inverse.h"
 #include "cuda/arithmetic/product.h"
+#include "math/integers/inverse.h"
 
 namespace k1b {
 

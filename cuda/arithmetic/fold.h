@@ -6,7 +6,7 @@
 // that count is not zero. Those are the only places where the two kinds of arithmetic differ.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

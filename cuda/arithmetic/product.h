@@ -5,7 +5,7 @@
 // two are added once at the end.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

@@ -1,10 +1,10 @@
 // One row's working memory on the device, and the phases that advance it.
 #pragma once
 
-#include "cuda/checks/conclusion.h"
-#include "cuda/curve/generator.h"
-#include "cuda/curve/ladder.h"
-#include "cuda/curve/paired.h"
+#include "cuda/arithmetic/paired.h"
+#include "math/checks/conclusion.h"
+#include "math/curve/generator.h"
+#include "math/curve/ladder.h"
 
 namespace k1b {
 

@@ -1,10 +1,10 @@
 // What comes back from the device.
 #pragma once
 
-#include "cuda/arithmetic/seal.h"
-#include "cuda/checks/outcome.h"
-#include "cuda/checks/rows.h"
-#include "cuda/hash/keccak.h"
+#include "math/checks/outcome.h"
+#include "math/checks/rows.h"
+#include "math/hash/keccak.h"
+#include "math/integers/seal.h"
 
 namespace k1b {
 

@@ -1,8 +1,8 @@
 // The verdicts that define the library's.
 #pragma once
 
-#include "cuda/checks/rows.h"
 #include "lib/request/outputs.h"
+#include "math/checks/rows.h"
 
 namespace k1b::libsecp256k1 {
 

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "cuda/hash/keccak.h"
 #include "lib/base/streaming.h"
+#include "math/hash/keccak.h"
 
 namespace k1b::ethereum {
 namespace {

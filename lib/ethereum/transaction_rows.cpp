@@ -1,9 +1,9 @@
 #include "lib/ethereum/transaction_rows.h"
 
-#include "cuda/arithmetic/scalar.h"
-#include "cuda/hash/keccak.h"
 #include "lib/base/streaming.h"
 #include "lib/ethereum/hasher.h"
+#include "math/hash/keccak.h"
+#include "math/integers/scalar.h"
 
 namespace k1b::ethereum {
 namespace {

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <optional>
 
-#include "cuda/checks/rows.h"
+#include "math/checks/rows.h"
 
 namespace k1b {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cuda/checks/check.h"
+#include "math/checks/check.h"
 
 namespace k1b::client {
 

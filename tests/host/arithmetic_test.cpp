@@ -1,5 +1,5 @@
 // Integers, the field and scalars, against OpenSSL.
-#include "cuda/arithmetic/scalar.h"
+#include "math/integers/scalar.h"
 #include "tests/support/conversions.h"
 
 namespace k1b::test {

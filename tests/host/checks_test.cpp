@@ -1,8 +1,8 @@
 // The hashes, the range checks and the two conclusions, and the constructed rows themselves.
 #include <openssl/evp.h>
 
-#include "cuda/checks/conclusion.h"
-#include "cuda/hash/keccak.h"
+#include "math/checks/conclusion.h"
+#include "math/hash/keccak.h"
 #include "programs/generator/constructed.h"
 #include "programs/generator/hashes.h"
 #include "tests/support/conversions.h"

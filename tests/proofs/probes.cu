@@ -2,7 +2,7 @@
 // tests reason about their PTX, and count their instructions. Each reads words from `in` and writes
 // words to `out`.
 #include "cuda/arithmetic/field.h"
-#include "cuda/arithmetic/scalar.h"
+#include "math/integers/scalar.h"
 
 using namespace k1b;
 

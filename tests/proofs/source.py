@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-CUDA = Path(__file__).parents[2] / "cuda"
+ROOT = Path(__file__).parents[2]
 
 
 def constant(file, name, index=0):
     """A hexadecimal constant, among those that follow the first mention of a name."""
-    text = (CUDA / file).read_text()
+    text = (ROOT / file).read_text()
     return int(re.findall(r'from_hex(?:<\d>)?\("(\w+)"\)', text[text.index(name) :])[index], 16)
 
 
-P = constant("arithmetic/field.h", "field_prime")
-N = constant("arithmetic/scalar.h", "group_order")
-BETA = constant("curve/multiples.h", "kOnce")
+P = constant("cuda/arithmetic/field.h", "field_prime")
+N = constant("math/integers/scalar.h", "group_order")
+BETA = constant("math/curve/multiples.h", "kOnce")

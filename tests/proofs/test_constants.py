@@ -9,8 +9,8 @@ from group_law import times
 from source import BETA, N, P, constant
 
 FIELD = fmpz_mod_ctx(P)
-G = tuple(FIELD(constant("curve/point.h", "generator()", i)) for i in (0, 1))
-A, B = (constant("curve/digits.h", f"{name} =") for name in ("kA", "kB"))
+G = tuple(FIELD(constant("math/curve/point.h", "generator()", i)) for i in (0, 1))
+A, B = (constant("math/curve/digits.h", f"{name} =") for name in ("kA", "kB"))
 
 
 class Constants(unittest.TestCase):
@@ -27,20 +27,20 @@ class Constants(unittest.TestCase):
         self.assertEqual(P % 4, 3)
 
     def test_the_second_x(self):
-        self.assertEqual(constant("checks/checks.h", "kPMinusN"), P - N)
+        self.assertEqual(constant("math/checks/checks.h", "kPMinusN"), P - N)
 
     def test_beta_lambda_and_the_lattice(self):
         self.assertEqual((BETA**2 + BETA + 1) % P, 0)
-        self.assertEqual(constant("curve/multiples.h", "kTwice ="), BETA**2 % P)
+        self.assertEqual(constant("math/curve/multiples.h", "kTwice ="), BETA**2 % P)
         self.assertEqual(A * A + A * B + B * B, N)  # The norm of A - B*w.
         lambda_ = A * pow(B, -1, N) % N  # So A - B*w acts as zero.
         self.assertEqual(times(lambda_, G), (G[0] * BETA, G[1]))
-        self.assertEqual(constant("curve/digits.h", "kSum ="), A + B)
+        self.assertEqual(constant("math/curve/digits.h", "kSum ="), A + B)
 
     def test_the_rounding(self):
         """For a scalar below n, each quotient is off by less than 2^-32 before it is rounded."""
         for name, numerator in (("kSumOverN =", A + B), ("kBOverN =", B)):
-            error = Fraction(constant("curve/digits.h", name), 2**288) - Fraction(numerator, N)
+            error = Fraction(constant("math/curve/digits.h", name), 2**288) - Fraction(numerator, N)
             self.assertLess(abs(error) * N, Fraction(1, 2**32))
 
 

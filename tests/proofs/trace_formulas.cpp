@@ -1,6 +1,6 @@
 // Prints each formula as it runs on symbols. test_formulas.py proves what it should give.
-#include "cuda/checks/conclusion.h"
-#include "cuda/curve/paired.h"
+#include "cuda/arithmetic/paired.h"
+#include "math/checks/conclusion.h"
 
 namespace k1b {
 namespace {

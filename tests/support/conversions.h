@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cuda/curve/point.h"
+#include "math/curve/point.h"
 #include "programs/generator/random.h"
 
 namespace k1b::vectors {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "cuda/arithmetic/portable.h"
+#include "math/portable.h"
 
 void k1b::bound_broken(const char* condition, const char* file, int line) {
   if (test::bounds_may_break) return;

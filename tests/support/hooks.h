@@ -1,4 +1,4 @@
-// The tests' side of the hooks in cuda/arithmetic/portable.h. A broken bound ends the program.
+// The tests' side of the hooks in math/portable.h. A broken bound ends the program.
 #pragma once
 
 #include <atomic>

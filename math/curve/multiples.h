@@ -2,8 +2,8 @@
 // docs/mathematics.md.
 #pragma once
 
-#include "cuda/curve/digits.h"
-#include "cuda/curve/point.h"
+#include "math/curve/digits.h"
+#include "math/curve/point.h"
 
 namespace k1b {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/arithmetic/pair.h"
-#include "cuda/curve/ladder.h"
+#include "math/curve/ladder.h"
 
 namespace k1b {
 

@@ -2,7 +2,7 @@
 // docs/mathematics.md.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 namespace divsteps {

@@ -4,8 +4,8 @@
 // failure is the device's: see "Self-checks" there.
 #pragma once
 
-#include "cuda/checks/checks.h"
-#include "cuda/checks/outcome.h"
+#include "math/checks/checks.h"
+#include "math/checks/outcome.h"
 
 namespace k1b {
 

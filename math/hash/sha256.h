@@ -1,7 +1,7 @@
 // SHA-256 (FIPS 180-4), as far as BIP-340's challenge needs it.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

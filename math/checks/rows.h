@@ -3,8 +3,8 @@
 // annex, after its last row, at an offset from its first.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
-#include "cuda/checks/check.h"
+#include "math/checks/check.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

@@ -1,7 +1,7 @@
 // The permutation of FIPS 202, and Keccak-256 for Ethereum's transactions and addresses.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "cuda/arithmetic/scalar.h"
-#include "cuda/arithmetic/seal.h"
+#include "math/integers/scalar.h"
+#include "math/integers/seal.h"
 
 namespace k1b {
 

@@ -2,8 +2,8 @@
 // in docs/mathematics.md.
 #pragma once
 
-#include "cuda/arithmetic/scalar.h"
-#include "cuda/curve/point.h"
+#include "math/curve/point.h"
+#include "math/integers/scalar.h"
 
 namespace k1b {
 

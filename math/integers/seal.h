@@ -2,7 +2,7 @@
 // since most cards have no ECC.
 #pragma once
 
-#include "cuda/arithmetic/uint.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 

@@ -1,7 +1,7 @@
 // A multiple of a key: the loop where most of the time goes.
 #pragma once
 
-#include "cuda/curve/multiples.h"
+#include "math/curve/multiples.h"
 
 namespace k1b {
 

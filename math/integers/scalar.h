@@ -1,8 +1,8 @@
 // Integers modulo the group order n.
 #pragma once
 
-#include "cuda/arithmetic/inverse.h"
 #include "cuda/arithmetic/product.h"
+#include "math/integers/inverse.h"
 
 namespace k1b {
 

@@ -2,12 +2,12 @@
 // problem that the other layers solve. `chunk` is the first row's address.
 #pragma once
 
-#include "cuda/arithmetic/scalar.h"
-#include "cuda/arithmetic/seal.h"
-#include "cuda/checks/rows.h"
-#include "cuda/curve/point.h"
-#include "cuda/hash/keccak.h"
-#include "cuda/hash/sha256.h"
+#include "math/checks/rows.h"
+#include "math/curve/point.h"
+#include "math/hash/keccak.h"
+#include "math/hash/sha256.h"
+#include "math/integers/scalar.h"
+#include "math/integers/seal.h"
 
 namespace k1b {
 
