@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 file(STRINGS include/k1batch.h version REGEX "^#define K1B_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(k1batch VERSION ${version} LANGUAGES C CXX
-        DESCRIPTION "secp256k1 signature checks in batches on a GPU")
+        DESCRIPTION "secp256k1 signature checks in batches, on vectors or a GPU")
 
 set(K1BATCH_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for where it can be")
 option(K1BATCH_STATIC "Build a static library" OFF)
@@ -34,6 +34,7 @@ include(cmake/cuda.cmake)
 include(cmake/secp256k1.cmake)
 find_package(Threads REQUIRED)
 
+add_subdirectory(simd)
 add_subdirectory(lib)
 if(K1BATCH_PROGRAMS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(programs/shared)

@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "bench/arithmetic.h"
+#include "cuda/kernels/generator_table.h"
 #include "cuda/kernels/launch.h"
 
 namespace k1b::bench {
@@ -13,7 +14,7 @@ constexpr int kRounds = O == Operation::kInverse    ? 32
                                                     : 4096;
 
 // 64 products a round, in the carry chains that the field's product is made of.
-K1B_INLINE void multiply_words(Jacobian<>& p) {
+K1B_INLINE void multiply_words(Jacobian<Field>& p) {
   K1B_UNROLL
   for (int i = 0; i < 8; ++i) {
     ProductRow::of(p.z.bits.word, p.y.bits.word[i]).add_to(p.x.bits.word);
@@ -22,10 +23,10 @@ K1B_INLINE void multiply_words(Jacobian<>& p) {
 }
 
 template <Operation O>
-K1B_INLINE Jacobian<> repeat(Jacobian<> start, const Affine<>& other) {
+K1B_INLINE Jacobian<Field> repeat(Jacobian<Field> start, const Affine<Field>& other) {
   Losses losses;
   const Hasty mode(&losses);
-  Jacobian<HastyField> p = start.in(mode);
+  Jacobian<HastyField> p = {in(mode, start.x), in(mode, start.y), in(mode, start.z)};
   K1B_NO_UNROLL
   for (int i = 0; i < kRounds<O>; ++i) {
     if constexpr (O == Operation::kImadWide) multiply_words(start);
@@ -33,22 +34,22 @@ K1B_INLINE Jacobian<> repeat(Jacobian<> start, const Affine<>& other) {
     if constexpr (O == Operation::kMultiply) p.x = p.x * p.y;
     if constexpr (O == Operation::kSquare) p.x = square(p.x);
     if constexpr (O == Operation::kDoubling) p = twice(p);
-    if constexpr (O == Operation::kAddition) p = add_distinct(p, other.in(mode));
+    if constexpr (O == Operation::kAddition)
+      p = add_distinct(p, {in(mode, other.x), in(mode, other.y)});
   }
   if (O == Operation::kImadWide || O == Operation::kInverse) return start;
-  return losses.any() ? Jacobian<>{}
-                      : Jacobian<>{field(p.x.bits), field(p.y.bits), field(p.z.bits)};
+  return losses.any() ? Jacobian<Field>{}
+                      : Jacobian<Field>{field(p.x.bits), field(p.y.bits), field(p.z.bits)};
 }
 
-K1B_INLINE Jacobian<> start_of(uint32_t thread, const Affine<>& seed) {
+K1B_INLINE Jacobian<Field> start_of(uint32_t thread, const Affine<Field>& seed) {
   return {seed.x * field(thread + 2), seed.y * field(thread + 3),
           seed.x * seed.y * field(thread + 5)};
 }
 
 template <Operation O>
-__global__ __launch_bounds__(kMaxBlock,
-                             kResidentBlocks<Step::kMultiply>) void kernel(Affine<> seed,
-                                                                           Jacobian<>* results) {
+__global__ __launch_bounds__(kMaxBlock, kResidentBlocks<Step::kMultiply>) void kernel(
+    Affine<Field> seed, Jacobian<Field>* results) {
   const uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
   results[thread] = repeat<O>(start_of(thread, seed), seed);
 }
@@ -63,16 +64,16 @@ Timing measure() {
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
   const uint32_t blocks = 2 * kResidentBlocks<Step::kMultiply> * multiprocessors;
   const uint32_t threads = blocks * kMaxBlock;
-  Jacobian<>* results = nullptr;
+  Jacobian<Field>* results = nullptr;
   cudaEvent_t start = nullptr;
   cudaEvent_t end = nullptr;
   check(cudaMalloc(&results, threads * sizeof *results));
   check(cudaEventCreate(&start));
   check(cudaEventCreate(&end));
   check(cudaEventRecord(start));
-  kernel<O><<<blocks, kMaxBlock>>>(generator(), results);
+  kernel<O><<<blocks, kMaxBlock>>>(field(generator()), results);
   check(cudaEventRecord(end));
-  Jacobian<> last;
+  Jacobian<Field> last;
   check(cudaMemcpy(&last, results + threads - 1, sizeof last, cudaMemcpyDeviceToHost));
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start, end));
@@ -80,7 +81,8 @@ Timing measure() {
   check(cudaEventDestroy(end));
   check(cudaFree(results));
 
-  const Jacobian<> expected = repeat<O>(start_of(threads - 1, generator()), generator());
+  const Jacobian<Field> expected =
+      repeat<O>(start_of(threads - 1, field(generator())), field(generator()));
   if (std::memcmp(&last, &expected, sizeof last) != 0) throw std::runtime_error("wrong result");
   return {1.0 * threads * kRounds<O> * (O == Operation::kImadWide ? 64 : 1), milliseconds / 1e3};
 }

@@ -13,6 +13,7 @@
  * - Calls block, take any count from 0 up, and keep no pointer after they return. With a count of
  *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other. An input that
  *   changes during a call spoils that call's answers, and no other's.
+ * - The caller's floating-point state changes no verdict, and is left as it was found.
  * - Any number of threads may share a context. Each needs 32 KiB of stack. No call is a
  *   cancellation point: a pthread_cancel takes effect after the call has returned.
  */
@@ -95,9 +96,24 @@ enum {
   K1B_BACKEND_AUTO = 0,
   /* Every row on the GPU, or an error. */
   K1B_BACKEND_CUDA = 1,
-  /* libsecp256k1 on a pool of threads. Never loads the driver. */
-  K1B_BACKEND_CPU = 2
+  /* The fastest engine that this CPU has, on a pool of threads. Never loads the driver. */
+  K1B_BACKEND_CPU = 2,
+  /* libsecp256k1 alone, on the same pool: a recheck that shares no arithmetic with the others. */
+  K1B_BACKEND_REFERENCE = 3
 };
+
+/* What judges rows on the CPU, from the slowest to the fastest. The last two put one row in each
+ * lane of a vector. They leave lone rows, and rare ones, to libsecp256k1. */
+typedef int64_t k1b_engine;
+enum {
+  K1B_ENGINE_BEST = 0, /* Only in k1b_config. */
+  K1B_ENGINE_LIBSECP256K1 = 1,
+  K1B_ENGINE_AVX2 = 2, /* x86-64 with AVX2 and FMA. */
+  K1B_ENGINE_IFMA = 3  /* x86-64 with AVX-512 IFMA. */
+};
+
+/* "best", "libsecp256k1", "avx2" or "ifma", and NULL for any other number. */
+K1B_API const char* k1b_engine_name(k1b_engine engine);
 
 #define K1B_MIN_DEVICE_MEMORY (8u << 20)
 #define K1B_MAX_THREADS 1024
@@ -121,6 +137,9 @@ typedef struct {
    * k1b_open measures the break-even of each call on this machine, and the timing of later calls
    * keeps it current. */
   uint64_t gpu_min_rows;
+  /* The fastest engine that may be used. A CPU that lacks it gets the next that it has. Default
+   * K1B_ENGINE_BEST. */
+  k1b_engine max_cpu_engine;
 } k1b_config;
 
 /* Fills in the defaults. Pass sizeof *config, which lets later versions add fields. */
@@ -141,15 +160,15 @@ K1B_API k1b_status k1b_open(const k1b_config* config, k1b_context** context);
  * NULL. */
 K1B_API void k1b_close(k1b_context* context);
 
-/* Runs known answers of all four calls, valid and invalid, on the backend in use. A GPU that fails
- * is not used again. */
+/* Runs known answers of all four calls, valid and invalid, on the CPU's engine and on the GPU
+ * if that is in use. A GPU or a vector engine that fails is not used again. */
 K1B_API k1b_status k1b_self_test(k1b_context* context);
 
 /* Indexes of k1b_info.gpu_min_rows. */
 enum { K1B_CALL_ECDSA = 0, K1B_CALL_RECOVER = 1, K1B_CALL_SCHNORR = 2, K1B_CALL_TWEAK = 3 };
 
 typedef struct {
-  k1b_backend backend; /* Where large batches go now: K1B_BACKEND_CUDA or K1B_BACKEND_CPU. */
+  k1b_backend backend; /* Where large batches go now. Never K1B_BACKEND_AUTO. */
   /* Why the GPU is not in use, or else the last failure that it recovered from, or K1B_OK. */
   k1b_status device_status;
   char device_name[256]; /* Empty if no GPU was opened. */
@@ -167,6 +186,11 @@ typedef struct {
 
   int64_t cuda_error;   /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
   uint64_t redone_rows; /* Those detour_rows that lost a carry. The others took a square root. */
+
+  k1b_engine cpu_engine; /* The one in use. */
+  uint64_t
+      cpu_detour_rows; /* Rare rows that it left to libsecp256k1: nearly always crafted ones. */
+  uint64_t cpu_faults; /* Rows that failed its self-check, and went to libsecp256k1 too. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */

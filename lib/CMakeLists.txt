@@ -10,7 +10,7 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
 add_library(k1batch_host OBJECT
   base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
   device/guarded_device.cpp
-  cpu/cpu.cpp
+  cpu/cpu.cpp cpu/pass_pool.cpp
   gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/manifest.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
   ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
@@ -23,7 +23,7 @@ if(NOT K1BATCH_OWN_SECP256K1)
   list(APPEND dependencies secp256k1)
 endif()
 
-# Everything above the device interface. The tests link it to their stand-in.
+# Everything above the two engines. The tests link it to their stand-ins.
 add_library(k1batch_core STATIC EXCLUDE_FROM_ALL ${host_objects})
 set_target_properties(k1batch_core PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch_core PUBLIC ${dependencies})
@@ -36,7 +36,7 @@ else()
   add_library(k1batch_device OBJECT device/no_device.cpp)
 endif()
 
-set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_device>)
+set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_simd> $<TARGET_OBJECTS:k1batch_device>)
 if(K1BATCH_STATIC)
   add_library(k1batch STATIC ${objects})
 else()

@@ -1,11 +1,17 @@
-// What lets the headers in this folder compile both for the GPU and for the host.
+// What lets the headers in this folder compile for the GPU, for the host, and for its vectors.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+// Code for an instruction set that not every CPU has gets a namespace of its own. Otherwise the
+// linker could keep its copy of an inline function, and hand that to all other code.
+#ifndef K1B_TARGET
+#define K1B_TARGET baseline
+#endif
 
 #ifdef __CUDA_ARCH__
 #define K1B_INLINE __host__ __device__ __forceinline__
-#define K1B_INLINE_LAMBDA __attribute__((always_inline))
 #define K1B_UNROLL _Pragma("unroll")
 #define K1B_NO_UNROLL _Pragma("unroll 1")
 #else
@@ -14,18 +20,18 @@
 #else
 #define K1B_INLINE inline
 #endif
-#define K1B_INLINE_LAMBDA
 #define K1B_UNROLL
 #define K1B_NO_UNROLL
 #endif
 
 // For code that has to be fast on the host too.
+#define K1B_INLINE_LAMBDA __attribute__((always_inline))
 #ifdef __CUDACC__
 #define K1B_ALWAYS_INLINE K1B_INLINE
 #define K1B_ALWAYS_UNROLL K1B_UNROLL
 #else
-#define K1B_ALWAYS_INLINE [[gnu::always_inline]] inline
-#define K1B_ALWAYS_UNROLL _Pragma("GCC unroll 25")
+#define K1B_ALWAYS_INLINE __attribute__((always_inline)) inline
+#define K1B_ALWAYS_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 // A real call on the GPU, for code that would crowd the instruction cache if it were copied.
@@ -42,38 +48,15 @@
 #if defined(K1B_TEST_HOOKS) && !defined(__CUDACC__)
 namespace k1b {
 void bound_broken(const char* condition, const char* file, int line);
-void on_live_value(uint32_t* eight_words);
+void on_live_value(void* value, size_t size);
 bool self_checks_are_on();
 }  // namespace k1b
 #define K1B_BOUND(condition) \
   ((condition) ? void() : ::k1b::bound_broken(#condition, __FILE__, __LINE__))
-#define K1B_LIVE(value) ::k1b::on_live_value((value).word)
+#define K1B_LIVE(value) ::k1b::on_live_value(&(value), sizeof(value))
 #define K1B_FAILS(condition) (!(condition) && ::k1b::self_checks_are_on())
 #else
 #define K1B_BOUND(condition) static_cast<void>(0)
 #define K1B_LIVE(value) static_cast<void>(0)
 #define K1B_FAILS(condition) (!(condition))
 #endif
-
-namespace k1b {
-
-#ifdef __CUDA_ARCH__
-constexpr bool kOnDevice = true;
-#else
-constexpr bool kOnDevice = false;
-#endif
-
-// Holds the warps of a block at one place in a long loop, so that they share its instruction
-// fetches. No data crosses here: no result depends on it, and the host needs no twin.
-//
-// Rows take different paths, and it is safe all the same. This is `barrier.sync` without
-// `.aligned`, so threads may arrive apart and from different places, and one that has exited no
-// longer counts. There is only this one barrier, so each thread that has not arrived is on its way
-// here or to its exit.
-K1B_INLINE void keep_in_step() {
-#ifdef __CUDA_ARCH__
-  __barrier_sync(0);
-#endif
-}
-
-}  // namespace k1b

@@ -11,13 +11,15 @@ target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_reader
 add_executable(k1batch-library-tests)
 target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_client k1batch)
 
-# And to the stand-in, beside the tests of each layer, with all bounds checked.
+# And to the stand-ins for the GPU and for IFMA, beside the tests of each layer, with all bounds checked.
 add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp support/stand_in.cpp
-  support/twin.cpp)
+  support/twin.cpp support/ifma_twin.cpp ../simd/avx2.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
+set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
+  PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/checks_test.cpp host/curve_test.cpp
   host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
-  host/flips_test.cpp host/hasher_test.cpp host/pipeline_test.cpp host/portion_test.cpp)
+  host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
@@ -64,10 +66,13 @@ if(K1BATCH_HAS_CUDA)
   add_python_test(ptx.instructions proofs/test_budgets.py Instructions)
 endif()
 
-# The real formulas, compiled over a field of symbols that takes the real one's place.
+# The real formulas over a field of symbols, and the real vector fields over symbolic instructions.
 add_executable(k1batch-trace-formulas proofs/trace_formulas.cpp)
-target_include_directories(k1batch-trace-formulas BEFORE PRIVATE proofs/symbolic)
 target_link_libraries(k1batch-trace-formulas PRIVATE k1batch_vectors)
+add_executable(k1batch-trace-lanes proofs/trace_lanes.cpp)
+target_link_libraries(k1batch-trace-lanes PRIVATE fmt::fmt)
+target_compile_options(k1batch-trace-lanes PRIVATE -O0)
+add_python_test(proofs.lanes proofs/test_lanes.py)
 add_python_test(proofs.formulas proofs/test_formulas.py)
 add_python_test(proofs.constants proofs/test_constants.py)
 

@@ -45,9 +45,24 @@ const (
 	Auto Backend = C.K1B_BACKEND_AUTO
 	// CUDA is the GPU, or an error.
 	CUDA Backend = C.K1B_BACKEND_CUDA
-	// CPU is libsecp256k1 on a pool of threads.
+	// CPU is the fastest engine that this CPU has, on a pool of threads.
 	CPU Backend = C.K1B_BACKEND_CPU
+	// Reference is libsecp256k1 alone, for an independent recheck.
+	Reference Backend = C.K1B_BACKEND_REFERENCE
 )
+
+// Engine is what judges rows on the CPU.
+type Engine int64
+
+// The engines, from the slowest to the fastest. BestEngine is only for Options.
+const (
+	BestEngine   Engine = C.K1B_ENGINE_BEST
+	Libsecp256k1 Engine = C.K1B_ENGINE_LIBSECP256K1
+	AVX2         Engine = C.K1B_ENGINE_AVX2
+	IFMA         Engine = C.K1B_ENGINE_IFMA
+)
+
+func (e Engine) String() string { return C.GoString(C.k1b_engine_name(C.k1b_engine(e))) }
 
 // Options are those of k1b_config. The zero value has the defaults.
 type Options struct {
@@ -55,6 +70,7 @@ type Options struct {
 	Device          int32
 	Threads         uint32
 	MaxDeviceMemory uint64
+	MaxCPUEngine    Engine
 }
 
 // Each goroutine that is inside a call holds a thread, and Go allows 10,000 of those.
@@ -75,6 +91,7 @@ func Open(options Options) (*Context, error) {
 	config.backend = C.k1b_backend(options.Backend)
 	config.device = C.int32_t(options.Device)
 	config.threads = C.uint32_t(options.Threads)
+	config.max_cpu_engine = C.k1b_engine(options.MaxCPUEngine)
 	if options.MaxDeviceMemory != 0 {
 		config.max_device_memory = C.uint64_t(options.MaxDeviceMemory)
 	}
@@ -113,6 +130,8 @@ type Info struct {
 	GPURows      uint64
 	CPURows      uint64
 	DeviceFaults uint64
+	CPUEngine    Engine
+	CPUFaults    uint64 // Rows that failed its self-check, and went to libsecp256k1.
 }
 
 // Info gives the context's state and counts.
@@ -122,5 +141,6 @@ func (c *Context) Info() (Info, error) {
 		return C.k1b_get_info(handle, &info, C.sizeof_k1b_info)
 	})
 	return Info{Backend(info.backend), C.GoString(&info.device_name[0]), asError(info.device_status),
-		uint64(info.gpu_rows), uint64(info.cpu_rows), uint64(info.device_faults)}, err
+		uint64(info.gpu_rows), uint64(info.cpu_rows), uint64(info.device_faults),
+		Engine(info.cpu_engine), uint64(info.cpu_faults)}, err
 }

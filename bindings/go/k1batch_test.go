@@ -62,7 +62,7 @@ func expect(t *testing.T, found, expected any) {
 }
 
 func onEachBackend(t *testing.T, test func(*testing.T, *k1batch.Context)) {
-	for name, backend := range map[string]k1batch.Backend{"cpu": k1batch.CPU, "cuda": k1batch.CUDA} {
+	for name, backend := range map[string]k1batch.Backend{"cpu": k1batch.CPU, "cuda": k1batch.CUDA, "reference": k1batch.Reference} {
 		t.Run(name, func(t *testing.T) {
 			context, err := k1batch.Open(k1batch.Options{Backend: backend})
 			var status k1batch.Status
@@ -204,4 +204,10 @@ func TestCopiesOfTransactions(t *testing.T) {
 	copied.Reset()
 	copied.Append(unhex(rows["transaction"][3]))
 	expect(t, must(senders(copied)), each(rows["address"][3:4], of20))
+}
+
+func TestALesserEngine(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU, MaxCPUEngine: k1batch.Libsecp256k1}))
+	defer context.Close()
+	expect(t, must(context.Info()).CPUEngine.String(), "libsecp256k1")
 }

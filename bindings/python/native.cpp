@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 namespace {
@@ -46,12 +47,14 @@ void without_gil(Work work) {
 
 class Context {
  public:
-  Context(k1b_backend backend, int32_t device, uint32_t threads, uint64_t max_device_memory) {
+  Context(k1b_backend backend, int32_t device, uint32_t threads, uint64_t max_device_memory,
+          k1b_engine max_cpu_engine) {
     k1b_config config;
     k1b_config_init(&config, sizeof config);
     config.backend = backend;
     config.device = device;
     config.threads = threads;
+    config.max_cpu_engine = max_cpu_engine;
     if (max_device_memory != 0) config.max_device_memory = max_device_memory;
     k1b_context* opened = nullptr;
     k1b_status status = K1B_OK;
@@ -77,12 +80,13 @@ class Context {
 };
 
 nb::tuple info_of(const Context& context) {
+  constexpr std::array kBackends = {"auto", "cuda", "cpu", "reference"};
   k1b_info info;
   context.call(k1b_get_info, &info, sizeof info);
-  return nb::make_tuple(info.backend == K1B_BACKEND_CUDA ? "cuda" : "cpu",
-                        static_cast<const char*>(info.device_name),
-                        k1b_status_string(info.device_status), info.threads, info.gpu_rows,
-                        info.cpu_rows, info.device_faults);
+  return nb::make_tuple(
+      kBackends.at(static_cast<size_t>(info.backend)), static_cast<const char*>(info.device_name),
+      k1b_status_string(info.device_status), info.threads, info.gpu_rows, info.cpu_rows,
+      info.device_faults, k1b_engine_name(info.cpu_engine), info.cpu_faults);
 }
 
 // Calls convert(item, size, row) for each item of a column and row of the output.
@@ -150,7 +154,7 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
   module.def("version", k1b_version).def("gather", gather).def("from_der", from_der);
   nb::class_<Context>(module, "Context")
-      .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t>())
+      .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t, k1b_engine>())
       .def("close", &Context::close)
       .def("info", info_of)
       .def("ecdsa", ecdsa)

@@ -5,7 +5,7 @@
 // output is early-clobber ("&"), because it is written before the last input is read.
 #pragma once
 
-#include "math/portable.h"
+#include "math/integers/uint.h"
 
 namespace k1b {
 
@@ -76,6 +76,16 @@ K1B_INLINE uint32_t subtract_words(uint32_t* r, const uint32_t* a) {
   }
 #endif
   return borrow;
+}
+
+template <int N>
+K1B_INLINE uint32_t add_to(Uint<N>& r, const Uint<N>& a) {
+  return add_words<N>(r.word, a.word);
+}
+
+template <int N>
+K1B_INLINE uint32_t subtract_from(Uint<N>& r, const Uint<N>& a) {
+  return subtract_words<N>(r.word, a.word);
 }
 
 #ifndef __CUDA_ARCH__

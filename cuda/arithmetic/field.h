@@ -1,31 +1,34 @@
-// Integers modulo p = 2^256 - 2^32 - 977.
+// The GPU's field, in 8 words of 32 bits. It keeps the contract of math/field.h.
 #pragma once
 
 #include "cuda/arithmetic/fold.h"
 #include "cuda/arithmetic/product.h"
+#include "math/curve/point.h"
 #include "math/integers/inverse.h"
 
 namespace k1b {
-
-K1B_INLINE constexpr U256 field_prime() {
-  return from_hex("fffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f");
-}
 
 // Any 256 bits are a legal value, so the smallest residues have two forms. Mode is Exact or Hasty
 // (fold.h). Only exact values can be compared or read out.
 template <class Mode>
 struct Residue : Mode {
+  using Integers = CarryChains;
+  using Mask = bool;
+  template <class T>
+  using PerRow = T;
+  // Bare bits, because a table is written before it is known whether a carry was lost.
+  using Stored = U256;
+
   U256 bits;
 
   K1B_INLINE const Mode& mode() const { return *this; }
+  K1B_INLINE Residue from(const U256& other) const { return {mode(), other}; }
+  K1B_INLINE const U256& stored() const { return bits; }
 
-  // An exact value may enter any computation. A hasty one leaves its own only with proof.
-  template <class Other>
-  K1B_INLINE Residue<Other> in(const Other& other) const {
-    static_assert(Mode::kExact);
-    return {other, bits};
+  template <class Digit, class Entry>
+  K1B_INLINE Residue pick(const Digit& digit, Entry entry) const {
+    return from(entry(digit));
   }
-  K1B_INLINE Residue<Exact> exact(Lossless /*proof*/) const { return {{}, bits}; }
 };
 
 using Field = Residue<Exact>;
@@ -33,6 +36,22 @@ static_assert(sizeof(Field) == 32);
 
 K1B_INLINE constexpr Field field(const U256& bits) { return {{}, bits}; }
 K1B_INLINE constexpr Field field(uint32_t small) { return {{}, {small}}; }
+
+// An exact value may enter any computation. A hasty one leaves its own only with proof.
+template <class Mode>
+K1B_INLINE Residue<Mode> in(const Mode& mode, const Field& a = {}) {
+  return {mode, a.bits};
+}
+
+template <class Mode>
+K1B_INLINE Field exact(const Residue<Mode>& a, Lossless /*proof*/) {
+  return field(a.bits);
+}
+
+template <class Mode>
+K1B_INLINE Jacobian<Field> exact(const Jacobian<Residue<Mode>>& p, Lossless proof) {
+  return {exact(p.x, proof), exact(p.y, proof), exact(p.z, proof)};
+}
 
 // A 512-bit integer mod p: low + high*977 + high*2^32, then the 33 bits left on top once more.
 template <class Mode>
@@ -99,12 +118,20 @@ K1B_INLINE Residue<Mode> half(Residue<Mode> a) {
 }
 
 // Hasty products are for the hot loops, and are inlined. Exact ones are calls.
+template <class Mode>
+concept IsHasty = !Mode::kExact;
+
 using HastyField = Residue<Hasty>;
 
-K1B_INLINE HastyField operator*(const HastyField& a, const HastyField& b) {
+template <IsHasty Mode>
+K1B_INLINE Residue<Mode> operator*(const Residue<Mode>& a, const Residue<Mode>& b) {
   return reduce(a.mode(), wide_product(a.bits, b.bits));
 }
-K1B_INLINE HastyField square(const HastyField& a) { return reduce(a.mode(), wide_square(a.bits)); }
+
+template <IsHasty Mode>
+K1B_INLINE Residue<Mode> square(const Residue<Mode>& a) {
+  return reduce(a.mode(), wide_square(a.bits));
+}
 
 K1B_OUTLINE Field operator*(Field a, Field b) {
   return reduce(Exact{}, wide_product(a.bits, b.bits));
@@ -121,76 +148,41 @@ K1B_INLINE HastyField reduce_difference(const Hasty& mode, U512 a, const U512& b
   return reduce(mode, a);
 }
 
-// a*b - c*d
-template <class F>
-K1B_INLINE F product_minus_product(const F& a, const F& b, const F& c, const F& d) {
-  if constexpr (F::kExact) {
-    return a * b - c * d;
-  } else {
-    return reduce_difference(a.mode(), wide_product(a.bits, b.bits), wide_product(c.bits, d.bits));
-  }
+K1B_INLINE HastyField product_minus_product(const HastyField& a, const HastyField& b,
+                                            const HastyField& c, const HastyField& d) {
+  return reduce_difference(a.mode(), wide_product(a.bits, b.bits), wide_product(c.bits, d.bits));
 }
 
-// a*b - c^2
-template <class F>
-K1B_INLINE F product_minus_square(const F& a, const F& b, const F& c) {
-  if constexpr (F::kExact) {
-    return a * b - square(c);
-  } else {
-    return reduce_difference(a.mode(), wide_product(a.bits, b.bits), wide_square(c.bits));
-  }
+K1B_INLINE HastyField product_minus_square(const HastyField& a, const HastyField& b,
+                                           const HastyField& c) {
+  return reduce_difference(a.mode(), wide_product(a.bits, b.bits), wide_square(c.bits));
 }
 
-// a^2 - 2b
-template <class F>
-K1B_INLINE F square_minus_twice(const F& a, const F& b) {
-  if constexpr (F::kExact) {
-    return square(a) - b - b;
-  } else {
-    return reduce(a.mode(), wide_square(a.bits, ProductSum((-b).bits)));
-  }
+template <IsHasty Mode>
+K1B_INLINE Residue<Mode> square_minus_twice(const Residue<Mode>& a, const Residue<Mode>& b) {
+  return reduce(a.mode(), wide_square(a.bits, ProductSum((-b).bits)));
 }
 
 // The representative below p.
-K1B_INLINE U256 canonical(const Field& a) { return reduce_once(a.bits, field_prime()); }
+K1B_INLINE U256 canonical(const Field& a) {
+  return reduce_once<CarryChains>(a.bits, field_prime());
+}
 
 K1B_INLINE bool is_zero(const Field& a) { return canonical(a).is_zero(); }
 K1B_INLINE bool is_odd(const Field& a) { return canonical(a).is_odd(); }
 K1B_INLINE bool operator==(const Field& a, const Field& b) { return canonical(a) == canonical(b); }
 
-// 1 / a, or 0 if a is 0.
 K1B_OUTLINE Field inverse(Field a) { return field(inverse_mod(canonical(a), field_prime())); }
 
-// a^(2^count)
+// A run of squares is long enough to be hasty.
 K1B_OUTLINE Field square_times(Field a, int count) {
   Field result = {};
   exactly(
       result,
-      [&](const auto& mode) K1B_INLINE_LAMBDA {
-        auto power = a.in(mode);
-        K1B_NO_UNROLL
-        for (int i = 0; i < count; ++i) power = square(power);
-        return power;
-      },
+      [&]<class Mode>(const Mode& mode)
+          K1B_INLINE_LAMBDA { return square_times<Residue<Mode>>(in(mode, a), count); },
       false);
   return result;
-}
-
-// a^((p + 1)/4): a square root of a, if it has one. In binary the exponent is 223 ones, a zero, 22
-// ones, and 00001100. Below, xN is a^(2^N - 1).
-K1B_OUTLINE Field root_candidate(Field a) {
-  const Field x2 = square(a) * a;
-  const Field x3 = square(x2) * a;
-  const Field x6 = square_times(x3, 3) * x3;
-  const Field x9 = square_times(x6, 3) * x3;
-  const Field x11 = square_times(x9, 2) * x2;
-  const Field x22 = square_times(x11, 11) * x11;
-  const Field x44 = square_times(x22, 22) * x22;
-  const Field x88 = square_times(x44, 44) * x44;
-  const Field x176 = square_times(x88, 88) * x88;
-  const Field x220 = square_times(x176, 44) * x44;
-  const Field x223 = square_times(x220, 3) * x3;
-  return square_times(square_times(square_times(x223, 23) * x22, 6) * x2, 2);
 }
 
 }  // namespace k1b

@@ -6,15 +6,16 @@
 // that count is not zero. Those are the only places where the two kinds of arithmetic differ.
 #pragma once
 
-#include "math/integers/uint.h"
+#include "cuda/arithmetic/carry.h"
+#include "math/field.h"
 
 namespace k1b {
 
-// 2^256 = 2^32 + kFold (mod p).
-constexpr uint32_t kFold = 977;
-
 struct Exact {
   static constexpr bool kExact = true;
+
+  // Exact code is the work of single threads, which must not wait for their block.
+  static K1B_INLINE void keep_in_step() {}
 
   // r += small * 2^(32 * At) (mod p). After a carry r is below 2^96, so folding it in cannot carry
   // again.
@@ -59,6 +60,20 @@ struct Hasty {
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp)
   K1B_INLINE Hasty& operator=(const Hasty& /*same*/) { return *this; }
 
+  // Hasty code is inlined, so its loops are long. This holds the warps of a block at one place in
+  // them, so that they share its instruction fetches. No data crosses here: no result depends on
+  // it, and the host needs no twin.
+  //
+  // Rows take different paths, and it is safe all the same. This is `barrier.sync` without
+  // `.aligned`, so threads may arrive apart and from different places, and one that has exited no
+  // longer counts. There is only this one barrier, so each thread that has not arrived is on its
+  // way here or to its exit.
+  static K1B_INLINE void keep_in_step() {
+#ifdef __CUDA_ARCH__
+    __barrier_sync(0);
+#endif
+  }
+
   template <int At = 0>
   K1B_INLINE void add_small(U256& r, const Uint<2>& small) const {
     Uint<4> part = {r.word[At], r.word[At + 1], losses->carries};
@@ -96,18 +111,11 @@ K1B_INLINE bool exactly(Result& result, Compute compute, bool force_loss) {
   Losses losses = {.carries = force_loss ? 1U : 0U};
   const auto hasty = compute(Hasty{&losses});
   if (!losses.any()) {
-    result = hasty.exact(Lossless{});
+    result = exact(hasty, Lossless{});
     return false;
   }
   result = compute(Exact{});
   return true;
-}
-
-// Hasty code is inlined, so its loops are long and gain from running in step. Exact code is the
-// work of single threads, which must not wait for their block.
-template <class Mode>
-K1B_INLINE void keep_in_step_if_hasty() {
-  if constexpr (!Mode::kExact) keep_in_step();
 }
 
 }  // namespace k1b

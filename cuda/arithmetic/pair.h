@@ -1,15 +1,11 @@
 // Two neighbouring threads of a warp that work on one row. They hold the same values, and where a
-// formula has two independent products, each computes one and both take both.
+// formula has two independent products, each computes one and both take both. A ladder
+// then takes a third less time, and twice the threads.
 #pragma once
 
 #include "cuda/arithmetic/field.h"
 
 namespace k1b {
-
-template <class F>
-struct Both {
-  F first, second;
-};
 
 // On the host the first thread of a pair does the work of both, in lockstep.
 class Pair {
@@ -23,7 +19,11 @@ class Pair {
   }
 
   K1B_INLINE bool is_first() const { return !is_second_; }
-  K1B_INLINE bool has_work() const { return kOnDevice || is_first(); }
+#ifdef __CUDA_ARCH__
+  static K1B_INLINE bool has_work() { return true; }
+#else
+  K1B_INLINE bool has_work() const { return is_first(); }
+#endif
 
   // a^2 and b^2
   template <class F>
@@ -72,5 +72,54 @@ class Pair {
   bool is_second_;
   [[maybe_unused]] uint32_t mask_ = 0;
 };
+
+// The mode of a pair's hasty arithmetic.
+struct Paired : Hasty {
+  Pair pair;
+
+  // Like the counts, the pair is the same for all values of one computation.
+  K1B_INLINE Paired(const Hasty& hasty, const Pair& its_pair) : Hasty(hasty), pair(its_pair) {}
+  Paired(const Paired&) = default;
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp)
+  K1B_INLINE Paired& operator=(const Paired& /*same*/) { return *this; }
+
+  // Pairs never fill the GPU, so their warps have no fetches to share.
+  static K1B_INLINE void keep_in_step() {}
+};
+
+using PairedField = Residue<Paired>;
+
+K1B_INLINE Both<PairedField> squares(const PairedField& a, const PairedField& b) {
+  return a.pair.squares(a, b);
+}
+
+K1B_INLINE Both<PairedField> products(const PairedField& a, const PairedField& b,
+                                      const PairedField& c, const PairedField& d) {
+  return a.pair.products(a, b, c, d);
+}
+
+K1B_INLINE Both<PairedField> square_and_product(const PairedField& a, const PairedField& b,
+                                                const PairedField& c) {
+  return products(a, a, b, c);
+}
+
+K1B_INLINE PairedField product_minus_product(const PairedField& a, const PairedField& b,
+                                             const PairedField& c, const PairedField& d) {
+  const Both<PairedField> both = products(a, b, c, d);
+  return both.first - both.second;
+}
+
+K1B_INLINE PairedField product_minus_square(const PairedField& a, const PairedField& b,
+                                            const PairedField& c) {
+  return product_minus_product(a, b, c, c);
+}
+
+// The rows of a warp must make the same exchanges, so a sum that a row does not need is computed
+// all the same, and dropped.
+template <class Compute>
+K1B_INLINE void update(Jacobian<PairedField>& point, bool mask, Compute compute) {
+  const Jacobian<PairedField> computed = compute();
+  if (mask) point = computed;
+}
 
 }  // namespace k1b

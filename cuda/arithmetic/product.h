@@ -5,7 +5,7 @@
 // two are added once at the end.
 #pragma once
 
-#include "math/integers/uint.h"
+#include "cuda/arithmetic/carry.h"
 
 namespace k1b {
 
@@ -120,5 +120,21 @@ K1B_INLINE U512 wide_square(const U256& a, ProductSum sum = {}) {
   add_squares(square.word, a.word);
   return square;
 }
+
+// The GPU's integers, as math/integers/uint.h asks for them.
+struct CarryChains {
+  template <int N>
+  static K1B_INLINE uint32_t add_to(Uint<N>& r, const Uint<N>& a) {
+    return k1b::add_to(r, a);
+  }
+  template <int N>
+  static K1B_INLINE uint32_t subtract_from(Uint<N>& r, const Uint<N>& a) {
+    return k1b::subtract_from(r, a);
+  }
+  template <int N>
+  static K1B_INLINE U512 product(const U256& a, const Uint<N>& b) {
+    return wide_product(a, b);
+  }
+};
 
 }  // namespace k1b

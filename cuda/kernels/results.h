@@ -8,6 +8,12 @@
 
 namespace k1b {
 
+// The rare, slower paths that a row took: 1 for each. No verdict depends on them.
+struct Detours {
+  uint8_t redone;       // Hasty arithmetic lost a carry, and exact arithmetic repeated the work.
+  uint8_t square_root;  // The chord's equation did not cover it.
+};
+
 // 24 bits of the row's final ticket, 6 of its outcome, and 2 of its detours. The seal of the rest
 // of the result is laid over the top 8.
 struct Verdict {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "cuda/kernels/generator_table.h"
 #include "cuda/kernels/launch.h"
 
 namespace k1b {
@@ -22,7 +23,7 @@ K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   visit_row(row, [&](const auto& typed) {
     Problem problem = {};
     job.force_loss = header.force_loss ? 1 : 0;
-    job.state = pose(typed, chunk.rows, problem) ? State::kPosed : State::kMalformed;
+    job.state = pose<Field>(typed, chunk.rows, problem) ? State::kPosed : State::kMalformed;
     job.problem = problem;
     job.seal = problem.seal().byte();
   });
@@ -34,9 +35,9 @@ K1B_INLINE void invert_group(const Chunk& chunk, uint32_t index) {
   const uint32_t count = chunk.count - first < chunk.group ? chunk.count - first : chunk.group;
   Job* jobs = chunk.jobs + first;
   if constexpr (S == Step::kInvertDivisors) {
-    invert_together<Divisors>(jobs, count);
+    Divisors{jobs}.invert(count);
   } else {
-    invert_together<Denominators>(jobs, count);
+    Denominators{jobs}.invert(count);
   }
   for (Job* job = jobs; job != jobs + count; ++job) ++job->steps_done[0];
 }
@@ -51,7 +52,7 @@ K1B_INLINE void write_result(const Chunk& chunk, uint32_t index) {
   const Job& job = chunk.jobs[index];
   const ResultFormat format = chunk.result_format;
   uint8_t* result = chunk.results + size_t{index} * format.size();
-  Affine<> key = {};
+  Affine<Field> key = {};
   const Outcome outcome = job.outcome(key);
   const Bytes32 x = Bytes32::from(canonical(key.x));
   const Bytes32 y = Bytes32::from(canonical(key.y));
@@ -75,14 +76,14 @@ constexpr int kSpreadCut = 31;
 
 K1B_INLINE void take_side_role(const Chunk& chunk, Job& job, uint32_t role) {
   if (role == kGeneratorRole) return job.multiply_generator(chunk.generator);
-  job.key_y = y_candidate(job.problem);
+  job.key_y = job.y_candidate();
 }
 
 // Alone, or with a Pair.
 template <class... Partner>
 K1B_INLINE void take_ladder_role(Job& job, uint32_t role, const Partner&... pair) {
   const bool high = role == kHighRole;
-  job.multiply_key(pair..., high ? 1 : 0, high ? kSpreadCut : 0, high ? kDigitCount : kSpreadCut);
+  job.multiply_key(high ? 1 : 0, high ? kSpreadCut : 0, high ? kDigitCount : kSpreadCut, pair...);
 }
 
 // The steps that only posed jobs take.
@@ -96,12 +97,12 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
     job.multiply_generator(chunk.generator);
     job.conclude();
   } else if constexpr (S == Step::kAddTweak) {
-    job.key_part[0] = {Jacobian<>::from(Scaled::key(problem.x))};
     job.multiply_generator(chunk.generator);
+    job.key_part[0] = {Jacobian<Field>::from(Scaled<Field>::key(field(problem.x)))};
     job.conclude();
   } else if constexpr (S == Step::kSpreadPrepare) {
     if (role == kTableRole) return job.tabulate_key();
-    if (problem.divides()) job.inverse_divisor = inverse(problem.divisor);
+    if (problem.divides()) job.inverse_divisor = inverse(ScalarOf<Field>{problem.divisor});
     recode(job.divided(problem.a), job.digits);
   } else {
     static_assert(S == Step::kSpreadMultiply);
@@ -114,11 +115,14 @@ K1B_INLINE void advance(const Chunk& chunk, Job& job, [[maybe_unused]] uint32_t 
 K1B_INLINE void finish_spread(const Chunk& chunk, uint32_t index) {
   Job& job = chunk.jobs[index];
   if (job.state == State::kPosed) {
-    job.settle(conclude_with_root(job.problem, job.key_y,
-                                  {job.key_part[0].point + job.key_part[1].point},
+    job.settle(conclude_with_root(job.problems(), job.key_y,
+                                  Scaled<Field>{job.key_part[0].point + job.key_part[1].point},
                                   job.generator_part, job.fractions));
   }
-  if (Denominators::has(job)) invert_together<Denominators>(&job, 1);
+  if (job.state == State::kFractions) {
+    job.inverse_denominator = inverse(job.fractions.denominator);
+    job.state = State::kInverted;
+  }
   write_result(chunk, index);
 }
 
@@ -142,9 +146,9 @@ K1B_INLINE void multiply_in_pairs(const Chunk& chunk, uint32_t index, uint32_t r
 template <Step S>
 K1B_INLINE void run_step(const Chunk& chunk, uint32_t index, [[maybe_unused]] uint32_t role) {
   if constexpr (S == Step::kFillFirstEntries) {
-    chunk.generator.fill_first(index);
+    fill_first(chunk.generator, index);
   } else if constexpr (S == Step::kFillOtherEntries) {
-    chunk.generator.fill_other(index);
+    fill_other(chunk.generator, index);
   } else if constexpr (S == Step::kInvertDivisors || S == Step::kInvertDenominators) {
     invert_group<S>(chunk, index);
   } else if constexpr (S == Step::kPairedMultiply) {

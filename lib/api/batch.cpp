@@ -1,5 +1,6 @@
 #include "lib/api/batch.h"
 
+#include "lib/base/floating_point.h"
 #include "lib/base/thread_data.h"
 
 using k1b::Error;
@@ -83,7 +84,10 @@ void k1b_batch::run() noexcept {
     in_callback_ = true;
     lock.unlock();
     calling_back = this;
-    k1b::error_of([&] { done(user, status); });
+    k1b::error_of([&] {
+      const k1b::DefaultFloatingPoint restored;  // Whatever the callback does to it.
+      done(user, status);
+    });
     calling_back = nullptr;
     lock.lock();
     in_callback_ = false;

@@ -42,7 +42,7 @@ k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch) {
 }
 
 void k1b_batch_destroy(k1b_batch* batch) {
-  const k1b::Uncancellable held;
+  const k1b::Visit visit;
   if (batch != nullptr) batch->destroy();
 }
 
@@ -105,7 +105,7 @@ k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_statu
 }
 
 k1b_status k1b_batch_wait(k1b_batch* batch) {
-  const k1b::Uncancellable held;
+  const k1b::Visit visit;
   return batch == nullptr ? K1B_ERROR_NULL_POINTER : batch->wait();
 }
 

@@ -3,6 +3,7 @@
 #include "lib/api/arguments.h"
 #include "lib/api/entry.h"
 #include "lib/context/context.h"
+#include "lib/ethereum/hasher.h"
 #include "lib/ethereum/transaction_rows.h"
 #include "lib/request/columns.h"
 
@@ -14,7 +15,7 @@ using k1b::ColumnRows;
 k1b_status run(k1b_context* context, Arguments& check, const k1b::Work& work) {
   check.expect(context != nullptr, K1B_ERROR_NULL_POINTER);
   if (check.refusal() != K1B_OK) return check.refusal();
-  const k1b::Uncancellable held;
+  const k1b::Visit visit;
   return context->run(work).status;
 }
 
@@ -73,7 +74,9 @@ k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_
   Arguments check(count);
   const k1b::Outputs outputs = {check.verdicts(valid), {}, check.optional_output(address20, 20)};
   const k1b::ethereum::TransactionRows rows(
-      {check.ragged_input(bytes, offsets), chain_id, check.rejects(high_s)}, reason);
+      {check.ragged_input(bytes, offsets), chain_id, check.rejects(high_s),
+       context == nullptr ? 1 : k1b::ethereum::Hasher::best_width(context->max_cpu_engine())},
+      reason);
   const k1b_status status = run(context, check, {&rows, count, outputs});
   if (reason != nullptr && check.refusal() == K1B_OK) {
     complete_reasons(status != K1B_OK, count, valid, reason);

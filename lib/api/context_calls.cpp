@@ -20,27 +20,36 @@ void write_sized(const Struct& value, void* destination, size_t size) {
 }
 
 k1b_config default_config(size_t size) {
-  return {size, K1B_BACKEND_AUTO, 0, 0, 10'000, uint64_t{1} << 30, 0};
+  return {size, K1B_BACKEND_AUTO, 0, 0, 10'000, uint64_t{1} << 30, 0, K1B_ENGINE_BEST};
 }
 
-k1b_config checked(const k1b_config* config) {
-  if (config == nullptr) return default_config(sizeof *config);
-  // A version that adds a field must still take this size, and give that field its default.
-  require(config->size >= sizeof *config && config->size <= 4096, K1B_ERROR_BAD_CONFIG);
-  // Fields from a newer header must be as k1b_config_init left them.
-  const auto* bytes = reinterpret_cast<const uint8_t*>(config);
-  require(std::all_of(bytes + sizeof *config, bytes + config->size,
-                      [](uint8_t byte) { return byte == 0; }) &&
-              config->backend >= K1B_BACKEND_AUTO && config->backend <= K1B_BACKEND_CPU &&
-              config->device >= 0 && config->threads <= K1B_MAX_THREADS && config->timeout_ms > 0 &&
-              config->max_device_memory >= K1B_MIN_DEVICE_MEMORY,
+k1b_config checked(const k1b_config* given) {
+  k1b_config config = default_config(sizeof config);
+  if (given == nullptr) return config;
+  // Fields that an older header lacks keep their defaults, and those of a newer one must be as
+  // k1b_config_init left them.
+  const size_t size = given->size;
+  require(size >= offsetof(k1b_config, max_cpu_engine) && size <= 4096, K1B_ERROR_BAD_CONFIG);
+  const size_t known = std::min(size, sizeof config);
+  const auto* bytes = reinterpret_cast<const uint8_t*>(given);
+  std::memcpy(&config, bytes, known);
+  require(std::all_of(bytes + known, bytes + size, [](uint8_t byte) { return byte == 0; }) &&
+              config.backend >= K1B_BACKEND_AUTO && config.backend <= K1B_BACKEND_REFERENCE &&
+              config.device >= 0 && config.threads <= K1B_MAX_THREADS && config.timeout_ms > 0 &&
+              config.max_device_memory >= K1B_MIN_DEVICE_MEMORY &&
+              k1b_engine_name(config.max_cpu_engine) != nullptr,
           K1B_ERROR_BAD_CONFIG);
-  return *config;
+  return config;
 }
 
 }  // namespace
 
 const char* k1b_version(void) { return K1B_VERSION; }
+
+const char* k1b_engine_name(k1b_engine engine) {
+  constexpr const char* kNames[] = {"best", "libsecp256k1", "avx2", "ifma"};
+  return engine >= K1B_ENGINE_BEST && engine <= K1B_ENGINE_IFMA ? kNames[engine] : nullptr;
+}
 
 void k1b_config_init(k1b_config* config, size_t size) {
   if (config != nullptr) write_sized(default_config(size), config, size);
@@ -53,7 +62,7 @@ k1b_status k1b_open(const k1b_config* config, k1b_context** context) {
 }
 
 void k1b_close(k1b_context* context) {
-  const k1b::Uncancellable held;
+  const k1b::Visit visit;
   // A callback runs on one of the threads that closing would wait for.
   if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
   while (context->orphans > 0) std::this_thread::sleep_for(std::chrono::microseconds(100));

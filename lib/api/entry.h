@@ -4,28 +4,31 @@
 #include <pthread.h>
 
 #include "lib/base/error.h"
+#include "lib/base/floating_point.h"
 #include "lib/base/thread_data.h"
 
 namespace k1b {
 
-// Holds a pthread_cancel back until the call has returned: unwinding from the middle would leave
-// other threads working on this one's stack.
-class Uncancellable {
+// The time that the program's thread spends in the library. It holds a pthread_cancel back until
+// the call has returned: unwinding from the middle would leave other threads working on this one's
+// stack.
+class Visit {
  public:
-  Uncancellable() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
-  ~Uncancellable() { pthread_setcancelstate(before_, nullptr); }
-  Uncancellable(const Uncancellable&) = delete;
-  Uncancellable& operator=(const Uncancellable&) = delete;
+  Visit() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
+  ~Visit() { pthread_setcancelstate(before_, nullptr); }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
 
  private:
   int before_ = PTHREAD_CANCEL_ENABLE;
+  DefaultFloatingPoint floating_point_;
 };
 
 // For a call that may throw, and lets no exception out. Those that must work with no memory at all
-// throw nothing, and need only be uncancellable.
+// throw nothing, and need only a Visit.
 template <class Work>
 k1b_status enter(Work work) noexcept {
-  const Uncancellable held;
+  const Visit visit;
   return has_thread_data() ? error_of(work).status : K1B_ERROR_HOST_MEMORY;
 }
 

@@ -1,7 +1,6 @@
 #include "lib/context/context.h"
 
 #include "lib/base/stopwatch.h"
-#include "lib/cpu/cpu.h"
 #include "lib/cpu/libsecp256k1.h"
 
 using k1b::Error;
@@ -14,8 +13,9 @@ using k1b::Work;
 
 namespace {
 
-void test_cpu() {
-  require(k1b::passes_self_test([](const Work& work) { run_on_cpu(work); }), K1B_ERROR_SELF_TEST);
+void test_libsecp256k1() {
+  const auto reference = [](const Work& work) { run_on_libsecp256k1(work, 0, work.count); };
+  require(k1b::passes_self_test(reference), K1B_ERROR_SELF_TEST);
   k1b::libsecp256k1::self_test();
 }
 
@@ -23,10 +23,18 @@ void test_cpu() {
 
 // ---- Opening and testing ----
 
-k1b_context::k1b_context(const k1b_config& config) : backend_(config.backend) {
-  test_cpu();
+k1b_context::k1b_context(const k1b_config& config)
+    : backend_(config.backend),
+      max_cpu_engine_(config.max_cpu_engine),
+      // The CUDA backend judges nothing on the CPU.
+      cpu_(backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CPU
+               ? config.max_cpu_engine
+               : uint32_t{K1B_ENGINE_LIBSECP256K1},
+           config.threads) {
+  test_libsecp256k1();
+  test_engine();
   // CUDA starts before the pool, which under a limit on tasks takes all that are left.
-  if (backend_ != K1B_BACKEND_CPU) {
+  if (backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CUDA) {
     give_up_gpu_unless([&] {
       gpu_ = std::make_unique<k1b::Gpu>(config, pool_);
       test_gpu();
@@ -48,7 +56,7 @@ void k1b_context::give_up_gpu_unless(const std::function<void()>& work) {
 
 void k1b_context::find_break_evens(size_t fixed_rows) {
   const auto gpu = [&](const Work& work) { run_on_gpu(work); };
-  const auto cpu = [&](const Work& work) { run_on_cpu(work, pool_); };
+  const auto cpu = [&](const Work& work) { cpu_.run(work, &pool_); };
   for (const k1b::Check check : k1b::kChecks) {
     k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(check));
     if (fixed_rows != 0) {
@@ -68,6 +76,19 @@ k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernel
   return request.detours;
 }
 
+// Returns whether it passed. The known answers have rare rows among them, and no damaged ones.
+bool k1b_context::test_engine() {
+  if (cpu_.engine() == K1B_ENGINE_LIBSECP256K1) return true;
+  constexpr size_t kRows = 24;  // Every lane, in a pair of groups and in one more.
+  size_t damaged = 0;
+  const bool right =
+      k1b::passes_self_test([&](const Work& work) { damaged += cpu_.run(work).damaged; }, kRows);
+  if (right && damaged == 0) return true;
+  cpu_.give_up_engine();
+  cpu_faults_ += std::max<size_t>(damaged, 1);
+  return false;
+}
+
 void k1b_context::test_gpu() {
   for (const Kernels kernels : {Kernels::kPaired, Kernels::kSpread, Kernels::kThroughput}) {
     const auto gpu = [&](const Work& work) { return run_on_gpu(work, kernels); };
@@ -76,7 +97,8 @@ void k1b_context::test_gpu() {
 }
 
 void k1b_context::self_test() {
-  test_cpu();
+  test_libsecp256k1();
+  require(test_engine(), K1B_ERROR_SELF_TEST);
   const Error absent = why_no_gpu();
   if (!gpu_ || absent.failed()) return require(backend_ != K1B_BACKEND_CUDA, absent.status);
   const Error error = error_of([&] { test_gpu(); });
@@ -154,7 +176,9 @@ Error k1b_context::finish(const Request& request) {
     error = request.error;
   } else {
     // This redoes every row: none of a failed device's answers is kept.
-    is_inherited() ? run_on_cpu(work) : run_on_cpu(work, pool_);
+    const k1b::Cpu::Leftovers left = cpu_.run(work, is_inherited() ? nullptr : &pool_);
+    if (left.rare != 0) cpu_detour_rows_ += left.rare;
+    if (left.damaged != 0) cpu_faults_ += left.damaged;
     cpu_rows_ += work.count;
   }
   crowd_ -= share_of_crowd(work);
@@ -167,6 +191,7 @@ k1b_info k1b_context::info() const {
   const bool on_gpu = backend_ == K1B_BACKEND_CUDA || (gpu_ && !absent.failed());
   k1b_info info = {};
   info.backend = on_gpu ? K1B_BACKEND_CUDA : K1B_BACKEND_CPU;
+  if (backend_ == K1B_BACKEND_REFERENCE) info.backend = backend_;
   info.device_status = failure.status;
   info.cuda_error = failure.cuda_error;
   info.threads = is_inherited() ? 1 : pool_.size();
@@ -180,5 +205,8 @@ k1b_info k1b_context::info() const {
   info.detour_rows = detour_rows_;
   info.redone_rows = redone_rows_;
   info.device_faults = device_faults_;
+  info.cpu_engine = cpu_.engine();
+  info.cpu_detour_rows = cpu_detour_rows_;
+  info.cpu_faults = cpu_faults_;
   return info;
 }

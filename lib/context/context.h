@@ -3,6 +3,7 @@
 
 #include "lib/base/fork.h"
 #include "lib/context/break_even.h"
+#include "lib/cpu/cpu.h"
 #include "lib/gpu/gpu.h"
 
 struct k1b_context {
@@ -18,6 +19,9 @@ struct k1b_context {
 
   bool is_inherited() const { return birthplace_.is_inherited(); }
   k1b::ThreadPool& pool() { return pool_; }
+
+  // The fastest engine that the user allows, whatever the backend.
+  k1b_engine max_cpu_engine() const { return max_cpu_engine_; }
 
   // A blocking call. If it returns an error, the outputs are zeroed.
   k1b::Error run(const k1b::Work& work) noexcept;
@@ -45,6 +49,7 @@ struct k1b_context {
   void give_up_gpu_unless(const std::function<void()>& work);
   void find_break_evens(size_t fixed_rows);
   k1b::DetourCounts run_on_gpu(const k1b::Work& work, std::optional<k1b::Kernels> kernels = {});
+  bool test_engine();
   void test_gpu();
   k1b::Error why_no_gpu() const;
   k1b::BreakEven& break_even_of(const k1b::Work& work);
@@ -53,6 +58,8 @@ struct k1b_context {
 
   const k1b::Birthplace birthplace_{};
   const k1b_backend backend_;
+  const k1b_engine max_cpu_engine_;
+  k1b::Cpu cpu_;
   k1b::ThreadPool pool_;
   std::unique_ptr<k1b::Gpu> gpu_;
   std::array<k1b::BreakEven, k1b::kChecks.size()> break_evens_;
@@ -65,4 +72,6 @@ struct k1b_context {
   std::atomic<uint64_t> detour_rows_ = 0;
   std::atomic<uint64_t> redone_rows_ = 0;
   std::atomic<uint64_t> device_faults_ = 0;
+  std::atomic<uint64_t> cpu_detour_rows_ = 0;
+  std::atomic<uint64_t> cpu_faults_ = 0;
 };

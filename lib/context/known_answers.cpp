@@ -149,12 +149,15 @@ bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
   return answers(check, std::vector(count, decode(*ordinary)), backend);
 }
 
-bool passes_self_test(const Backend& backend) {
+bool passes_self_test(const Backend& backend, size_t least_rows) {
   for (const Check check : kChecks) {
     std::vector<Sample> samples;
     for (const KnownAnswer& known : kKnownAnswers) {
       if (known.check == check) samples.insert(samples.end(), {decode(known), spoil(known)});
     }
+    // An odd period brings the valid rows to even places and to odd ones.
+    samples.push_back(samples.front());
+    for (size_t i = 0; samples.size() < least_rows; ++i) samples.push_back(samples[i]);
     if (!answers(check, std::move(samples), backend)) return false;
   }
   return true;

@@ -14,7 +14,8 @@ using Backend = std::function<void(const Work&)>;
 bool answers_valid_rows(Check check, size_t count, const Backend& backend);
 
 // The same for all four checks, with invalid rows and rows that take the rare paths among them.
-bool passes_self_test(const Backend& backend);
+// They repeat to make up `least_rows` a call.
+bool passes_self_test(const Backend& backend, size_t least_rows = 0);
 
 // Forces a lost carry on a row of each check. Returns whether each was redone, and rightly.
 bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu);

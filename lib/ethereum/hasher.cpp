@@ -79,9 +79,10 @@ bool assemble(Payload& rest, Scratch& block) {
 
 }  // namespace
 
-size_t Hasher::best_width() {
+size_t Hasher::best_width([[maybe_unused]] k1b_engine most) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return 8;
+  if (most == K1B_ENGINE_LIBSECP256K1) return 1;
+  if (most != K1B_ENGINE_AVX2 && __builtin_cpu_supports("avx512f")) return 8;
   if (__builtin_cpu_supports("avx2")) return 4;
 #endif
   return 1;

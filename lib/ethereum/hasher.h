@@ -9,11 +9,12 @@ class Hasher {
  public:
   static constexpr size_t kMaxWidth = 8;
 
-  // How many payloads this CPU can hash at once: 1, 4 with AVX2, or 8 with AVX-512.
-  static size_t best_width();
+  // How many payloads this CPU can hash at once: 1, 4 with AVX2, or 8 with AVX-512. It uses no
+  // wider vectors than the engine `most` does.
+  static size_t best_width(k1b_engine most = K1B_ENGINE_BEST);
 
   // Needs one of those widths, and at most the best.
-  explicit Hasher(size_t width = best_width()) : width_(width) {}
+  explicit Hasher(size_t width) : width_(width) {}
 
   // The 32 bytes of the digest are written by the time that `finish` returns, and the payload's
   // body must last until then. A lane takes the next payload as soon as it ends its own.

@@ -49,7 +49,7 @@ bool has_high_s(const Signed& parts) {
   if (parts.signature[32] < 0x7f) return false;  // Nearly every row ends here.
   Bytes32 s;
   load(s, &parts.signature[32]);
-  return s.value() < group_order() && is_high({s.value()});
+  return s.value() < group_order() && is_high(s.value());
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ Extra TransactionRows::extra(size_t first, size_t last) const {
     if (blocks != 0) continue;
     extra.hashed += size;
     // Enough to fill the hasher's lanes while the longest is in one of them.
-    extra.least_share = std::max(extra.least_share, Hasher::best_width() * size);
+    extra.least_share = std::max(extra.least_share, input_.hash_width * size);
   }
   extra.worked += extra.hashed;
   return extra;
@@ -78,7 +78,7 @@ k1b_reason TransactionRows::parse(Bytes transaction, Signed& parts) const {
 // A slice of a chunk has too few long transactions to keep the hasher's lanes full.
 void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination,
                                  size_t stride) const {
-  Hasher hasher;
+  Hasher hasher(input_.hash_width);
   for (size_t row = first; row < last; ++row, destination += stride) {
     const Bytes transaction = input_.items[row];
     if (blocks_in_annex(transaction.size()) != 0) continue;
@@ -92,7 +92,7 @@ void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination
 void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size_t stride,
                            Annex* annex) const {
   constexpr uint8_t kZeros[64] = {};
-  Hasher hasher;
+  Hasher hasher(input_.hash_width);
   uint8_t padded[kMaxBlocksOnDevice * kKeccakRate];
   // If the caller changes its offsets meanwhile, the payloads that find no room are hashed here.
   size_t room = annex == nullptr ? 0 : extra(first, last).annexed;

@@ -11,6 +11,7 @@ struct Transactions {
   Ragged items;
   uint64_t chain_id;
   bool reject_high_s;
+  size_t hash_width = 1;  // As a Hasher takes it.
 };
 
 class TransactionRows final : public Rows {

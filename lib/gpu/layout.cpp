@@ -38,7 +38,7 @@ Layout::Layout(size_t budget, uint32_t multiprocessors)
 }
 
 size_t Layout::table_bytes() const {
-  return aligned(GeneratorTable{nullptr, table_bits}.size() * sizeof(Affine<>));
+  return aligned(GeneratorTable{nullptr, table_bits}.size() * sizeof(Affine<U256>));
 }
 
 size_t Layout::pinned_bytes() const {

@@ -21,7 +21,8 @@ Workshop::Workshop(const k1b_config& config, ThreadPool& its_pool)
       layout(budget(config, device.properties()), device.properties().multiprocessors),
       device_memory_(device.call(&Device::allocate, Memory::kDevice, layout.device_bytes())),
       pinned_memory_(device.call(&Device::allocate, Memory::kPinned, layout.pinned_bytes())) {
-  generator = {reinterpret_cast<Affine<>*>(carve_device(layout.table_bytes())), layout.table_bits};
+  generator = {reinterpret_cast<Affine<U256>*>(carve_device(layout.table_bytes())),
+               layout.table_bits};
   Chunk chunk = {};
   chunk.generator = generator;
   Queue queue = device.call(&Device::create_queue, false);

@@ -71,6 +71,7 @@ inline void pack_schnorr(uint8_t* destination, const uint8_t* message, size_t me
   auto& row = row_at<SchnorrRow>(destination);
   row.header = {0, Check::kSchnorr, false};
   row.message_size = static_cast<uint32_t>(message_size);
+  row.long_message_offset = 0;
   load_signature(row, signature);
   load(row.key, key);
   if (message_size == sizeof row.short_message) {  // The usual size, copied without a call.

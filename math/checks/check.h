@@ -5,8 +5,9 @@
 #include <cstdint>
 
 #include "k1batch.h"
+#include "math/portable.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 enum class Check : uint8_t {
   kEcdsa = K1B_CALL_ECDSA,
@@ -34,4 +35,4 @@ class CheckSet {
   unsigned bits_ = 0;
 };
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -1,5 +1,6 @@
 // The four checks, as their standards state them. Each rejects a malformed row, or poses the one
-// problem that the other layers solve. `chunk` is the first row's address.
+// problem that an engine solves. F is one of that engine's fields, and a row's offsets count from
+// `chunk`.
 #pragma once
 
 #include "math/checks/rows.h"
@@ -9,7 +10,7 @@
 #include "math/integers/scalar.h"
 #include "math/integers/seal.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // What is asked of the point R. Any two differ in 16 bits, so that damage gives none of them.
 enum class Goal : uint32_t {
@@ -22,21 +23,34 @@ enum class Goal : uint32_t {
 // Let P be the point with this x and this parity of y, and R = (a*P + b*G) / divisor. The row is
 // valid if P exists, R is not infinity, and R meets the goal.
 struct Problem {
-  Field x;
-  Scalar a, b;
-  Scalar divisor = {{1}};
-  Field target = {};
-  uint32_t parity = 0;
+  U256 x;     // Below p, like the target.
+  U256 a, b;  // Below n, like the divisor, which is not 0.
+  U256 divisor;
+  U256 target;
+  uint32_t parity;
   Goal goal;
 
   // Whether the divisor may be other than 1.
   K1B_INLINE bool divides() const { return goal == Goal::kXModN || goal == Goal::kOutput; }
 
+  // Sets k to k / divisor, given the divisor's inverse if it divides. Returns whether that passed
+  // its self-check.
+  template <class I>
+  K1B_INLINE bool divide(Scalar<I>& k, const Scalar<I>& inverse_divisor) const {
+    if (!divides()) return true;
+    const U256 dividend = k.bits;
+    k = k * inverse_divisor;
+    if (K1B_FAILS((k * Scalar<I>{divisor}).bits == dividend)) return false;
+    return true;
+  }
+
   K1B_INLINE Seal seal() const {
-    return Seal() << x.bits << a.bits << b.bits << divisor.bits << target.bits << parity
-                  << static_cast<uint32_t>(goal);
+    return Seal() << x << a << b << divisor << target << parity << static_cast<uint32_t>(goal);
   }
 };
+
+template <class F>
+using ScalarOf = Scalar<typename F::Integers>;
 
 K1B_INLINE bool below_p(const U256& a) { return a < field_prime(); }
 K1B_INLINE bool below_n(const U256& a) { return a < group_order(); }
@@ -52,16 +66,17 @@ K1B_INLINE bool is_signature(const U256& r, const U256& s, bool reject_high_s) {
   if (s.is_zero()) return false;
   if (!below_n(r)) return false;
   if (!below_n(s)) return false;
-  if (reject_high_s && is_high({s})) return false;
+  if (reject_high_s && is_high(s)) return false;
   return true;
 }
 
 // Reads a key in SEC 1 form, or X9.62's hybrid form, as an x and the parity of y.
-K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
+template <class F>
+K1B_INLINE bool read_key(const EcdsaRow& row, U256& x, bool& odd) {
   const bool compressed = row.key_size == 33;
   if (!compressed && row.key_size != 65) return false;
-  x = field(row.x.value());
-  if (!below_p(x.bits)) return false;
+  x = row.x.value();
+  if (!below_p(x)) return false;
   odd = (row.prefix & 1) != 0;
   if (compressed) {
     if (row.prefix != 2 && row.prefix != 3) return false;
@@ -72,31 +87,33 @@ K1B_INLINE bool read_key(const EcdsaRow& row, Field& x, bool& odd) {
   const U256 y = row.y.value();
   if (!below_p(y)) return false;
   if (hybrid && y.is_odd() != odd) return false;
-  if (square(field(y)) != y_squared(x)) return false;
+  if (any(square(F().from(y)) != y_squared(F().from(x)))) return false;
   odd = y.is_odd();
   return true;
 }
 
 // SEC 1, 4.1.4: R = (r*Q + z*G) / s, and x(R) mod n = r.
+template <class F>
 K1B_INLINE bool pose(const EcdsaRow& row, const uint8_t* /*chunk*/, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
-  Field x = {};
+  U256 x = {};
   bool odd = false;
   if (!is_signature(r, s, row.header.reject_high_s)) return false;
-  if (!read_key(row, x, odd)) return false;
-  const Scalar z = Scalar::reduce(row.digest.value());
+  if (!read_key<F>(row, x, odd)) return false;
+  const auto z = ScalarOf<F>::reduce(row.digest.value());
   problem = {.x = x,
-             .a = {r},
-             .b = z,
-             .divisor = {s},
-             .target = field(r),
+             .a = r,
+             .b = z.bits,
+             .divisor = s,
+             .target = r,
              .parity = odd ? 1U : 0U,
              .goal = Goal::kXModN};
   return true;
 }
 
 // SEC 1, 4.1.6: the key is (s*P - z*G) / r, where the recovery id picks P by x = r or r + n.
+template <class F>
 K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
@@ -104,21 +121,24 @@ K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& probl
   if (row.recovery_id > 3) return false;
   if (!is_signature(r, s, row.header.reject_high_s)) return false;
   if (second_x && !has_second_x(r)) return false;
-  const Field x = second_x ? field(r) + field(group_order()) : field(r);
+  U256 x = r;
+  if (second_x) F::Integers::add_to(x, group_order());
   const Bytes32 digest = row.payload_blocks == 0
                              ? row.digest
                              : keccak256(chunk + row.payload_offset, row.payload_blocks);
-  const Scalar z = Scalar::reduce(digest.value());
+  const auto z = ScalarOf<F>::reduce(digest.value());
   problem = {.x = x,
-             .a = {s},
-             .b = -z,
-             .divisor = {r},
+             .a = s,
+             .b = (-z).bits,
+             .divisor = r,
+             .target = {},
              .parity = row.recovery_id & 1U,
              .goal = Goal::kOutput};
   return true;
 }
 
 // BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even.
+template <class F>
 K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& problem) {
   const U256 key = row.key.value();
   const U256 r = row.r.value();
@@ -128,12 +148,19 @@ K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& probl
   if (!below_n(s)) return false;
   const uint8_t* message =
       row.has_long_message() ? chunk + row.long_message_offset : row.short_message;
-  const Scalar e = Scalar::reduce(challenge_hash(r, key, message, row.message_size));
-  problem = {.x = field(key), .a = -e, .b = {s}, .target = field(r), .goal = Goal::kXAndEven};
+  const auto e = ScalarOf<F>::reduce(challenge_hash(r, key, message, row.message_size));
+  problem = {.x = key,
+             .a = (-e).bits,
+             .b = s,
+             .divisor = {1},
+             .target = r,
+             .parity = 0,
+             .goal = Goal::kXAndEven};
   return true;
 }
 
 // BIP-341: P + t*G has the output key's x and parity.
+template <class F>
 K1B_INLINE bool pose(const TweakRow& row, const uint8_t* /*chunk*/, Problem& problem) {
   const U256 key = row.internal_key.value();
   const U256 tweak = row.tweak.value();
@@ -143,8 +170,9 @@ K1B_INLINE bool pose(const TweakRow& row, const uint8_t* /*chunk*/, Problem& pro
   if (!below_p(output)) return false;
   if (row.parity > 1) return false;
   const Goal goal = row.parity == 1 ? Goal::kXAndOdd : Goal::kXAndEven;
-  problem = {.x = field(key), .a = {{1}}, .b = {tweak}, .target = field(output), .goal = goal};
+  problem = {
+      .x = key, .a = {1}, .b = tweak, .divisor = {1}, .target = output, .parity = 0, .goal = goal};
   return true;
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

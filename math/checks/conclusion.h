@@ -1,13 +1,14 @@
 // From a*P and b*G to a verdict. See "Verifying without a square root" in docs/mathematics.md.
 //
 // Each way to a verdict first checks its points against their curve. No input can fail that, so a
-// failure is the device's: see "Self-checks" there.
+// failure is the hardware's: see "Self-checks" there.
 #pragma once
 
 #include "math/checks/checks.h"
 #include "math/checks/outcome.h"
+#include "math/checks/ruling.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // How far a row has come. Any two differ in 16 bits, and each step acts only on the state that it
 // expects, so a damaged state lasts to the end, where it is a fault.
@@ -21,128 +22,162 @@ enum class State : uint32_t {
   kDamaged = 0,             // A self-check failed. Any value that has no name means the same.
 };
 
+// The problems of the rows that an engine works on in step. Its Rows give rows.field(get), the
+// value of get(problem) in its field, and rows.where(test), the mask of test(problem).
+template <class Rows>
+struct Problems {
+  Rows rows;
+
+  K1B_INLINE auto x() const {
+    return rows.field([](const Problem& p) -> auto& { return p.x; });
+  }
+  K1B_INLINE auto target() const {
+    return rows.field([](const Problem& p) -> auto& { return p.target; });
+  }
+  K1B_INLINE auto want_odd_key() const {
+    return rows.where([](const Problem& p) { return p.parity != 0; });
+  }
+  K1B_INLINE auto have(Goal goal) const {
+    return rows.where([goal](const Problem& p) { return p.goal == goal; });
+  }
+  K1B_INLINE auto allow_second_x() const {
+    return rows.where(
+        [](const Problem& p) { return p.goal == Goal::kXModN && has_second_x(p.target); });
+  }
+};
+
 // A multiple of P, computed without P's y: a point of the curve that scaling by y gives.
+template <class F>
 struct Scaled {
-  Jacobian<> point;
+  Jacobian<F> point;
 
   // P itself. With g = x^3 + 7 = y^2, it is (g*x, g^2).
-  static K1B_INLINE Affine<> key(const Field& x) {
-    const Field g = y_squared(x);
+  static K1B_INLINE Affine<F> key(const F& x) {
+    const F g = y_squared(x);
     return {g * x, square(g)};
   }
 
   // The same multiple on secp256k1.
-  K1B_INLINE Jacobian<> unscale(const Field& y) const { return {point.x, point.y, point.z * y}; }
+  K1B_INLINE Jacobian<F> unscale(const F& y) const { return {point.x, point.y, point.z * y}; }
 };
 
 // What a verdict still needs, as numerators over one denominator that is never zero.
+template <class F>
 struct Fractions {
-  union {
-    Field sum_x;  // For Goal::kOutput: x(R).
-    Field key_y;  // For the others: the y that P must have.
-  };
-  Field sum_y;  // y(R), unless the goal is kXModN.
-  Field denominator;
-
-  K1B_INLINE Seal seal() const { return Seal() << key_y.bits << sum_y.bits << denominator.bits; }
+  F unknown;  // What the problem leaves open: x(R) for Goal::kOutput, and otherwise P's y.
+  F sum_y;    // y(R), unless the goal is kXModN.
+  F denominator;
 };
 
-// P's y, if P exists.
-K1B_INLINE Field y_candidate(const Problem& problem) {
-  const Field y = root_candidate(y_squared(problem.x));
-  return is_odd(y) == (problem.parity != 0) ? y : -y;
+// P's y, if P exists, from the root_candidate of its y^2.
+template <class Rows, class F>
+K1B_INLINE F with_parity(const Problems<Rows>& problems, F y) {
+  update(y, is_odd(y) != problems.want_odd_key(), [&] { return -y; });
+  return y;
 }
 
-// Concludes any problem, from its y_candidate.
-K1B_INLINE State conclude_with_root(const Problem& problem, const Field& y, const Scaled& a,
-                                    const Jacobian<>& b, Fractions& fractions) {
-  const Field g = y_squared(problem.x);
-  const Field yy = square(y);
-  if (yy != g) return K1B_FAILS(yy == -g) ? State::kDamaged : State::kRejected;
-  const Jacobian<> r = a.unscale(y) + b;
-  if (is_infinity(r)) return State::kRejected;
-  const Field zz = square(r.z);
-  if (problem.goal == Goal::kOutput) {
-    fractions = {.sum_x = r.x * r.z, .sum_y = r.y, .denominator = zz * r.z};
-    return State::kFractions;
-  }
-  if (K1B_FAILS(is_on_curve(r.x, r.y, zz))) return State::kDamaged;
-  if (problem.goal == Goal::kXModN) {
-    if (r.x == problem.target * zz) return State::kAccepted;
-    if (!has_second_x(problem.target.bits)) return State::kRejected;
-    if (r.x != (problem.target + field(group_order())) * zz) return State::kRejected;
-    return State::kAccepted;
-  }
-  if (r.x != problem.target * zz) return State::kRejected;
-  const Field zzz = zz * r.z;
-  fractions = {.key_y = y * zzz, .sum_y = r.y, .denominator = zzz};
-  return State::kFractions;
+// Concludes any problems, from the y that with_parity gives.
+template <class Rows, class F>
+K1B_INLINE auto conclude_with_root(const Problems<Rows>& problems, const F& y, const Scaled<F>& a,
+                                   const Jacobian<F>& b, Fractions<F>& fractions) {
+  Ruling<F, State> state;
+  const F g = y_squared(problems.x());
+  const F yy = square(y);
+  if (state.rule(K1B_FAILS(yy == g || yy == -g), State::kDamaged)) return state.values();
+  if (state.rule(yy != g, State::kRejected)) return state.values();
+  const Jacobian<F> r = a.unscale(y) + b;
+  if (state.rule(is_infinity(r), State::kRejected)) return state.values();
+  const F zz = square(r.z);
+  update(fractions, problems.have(Goal::kOutput),
+         [&] { return Fractions<F>{.unknown = r.x * r.z, .sum_y = r.y, .denominator = zz * r.z}; });
+  if (state.rule(problems.have(Goal::kOutput), State::kFractions)) return state.values();
+  if (state.rule(K1B_FAILS(is_on_curve(r.x, r.y, zz)), State::kDamaged)) return state.values();
+
+  const auto is_second_x =
+      problems.allow_second_x() && r.x == (problems.target() + y.from(group_order())) * zz;
+  if (state.rule(is_second_x, State::kAccepted)) return state.values();
+  if (state.rule(r.x != problems.target() * zz, State::kRejected)) return state.values();
+  if (state.rule(problems.have(Goal::kXModN), State::kAccepted)) return state.values();
+  update(fractions, state.open(), [&] {
+    const F zzz = zz * r.z;
+    return Fractions<F>{.unknown = y * zzz, .sum_y = r.y, .denominator = zzz};
+  });
+  return state.otherwise(State::kFractions);
 }
 
-// Solves x(a*P + b*G) = target for P's y. Returns kPosed, with nothing decided, for the rare
-// problems that the chord's equation does not cover.
-K1B_INLINE State solve_for_y(const Problem& problem, const Scaled& scaled, const Jacobian<>& b,
-                             Fractions& fractions) {
-  if (problem.goal == Goal::kXModN && has_second_x(problem.target.bits)) return State::kPosed;
+// Solves x(a*P + b*G) = target for P's y. Gives kPosed, with nothing decided, for the rare problems
+// that the chord's equation does not cover. Needs no goal to be kOutput.
+template <class Rows, class F>
+K1B_INLINE auto solve_for_y(const Problems<Rows>& problems, const Scaled<F>& scaled,
+                            const Jacobian<F>& b, Fractions<F>& fractions) {
+  Ruling<F, State> state;
+  if (state.rule(problems.allow_second_x(), State::kPosed)) return state.values();
 
   // At the common z = a.z * b.z * y, the two points are (xa, ya) and (xb, t*y).
-  const Jacobian<>& a = scaled.point;
-  const Field g = y_squared(problem.x);
-  const Field za2 = g * square(a.z);
-  const Field zb2 = square(b.z);
-  const Field xa = a.x * zb2;
-  const Field xb = b.x * za2;
-  const Field ya = a.y * zb2 * b.z;
-  const Field t = b.y * za2 * a.z;
-  const Field z2 = za2 * zb2;
-  const Field xr = problem.target * z2;
-  const Field dx = xb - xa;
-  const Field tg = t * g;
-  const Field yb2 = t * tg;
-  const Field ya2 = square(ya);
-  const Field dx2 = square(dx);
+  const Jacobian<F>& a = scaled.point;
+  const F g = y_squared(problems.x());
+  const F za2 = g * square(a.z);
+  const F zb2 = square(b.z);
+  const F xa = a.x * zb2;
+  const F xb = b.x * za2;
+  const F ya = a.y * zb2 * b.z;
+  const F t = b.y * za2 * a.z;
+  const F z2 = za2 * zb2;
+  const F xr = problems.target() * z2;
+  const F dx = xb - xa;
+  const F tg = t * g;
+  const F yb2 = t * tg;
+  const F ya2 = square(ya);
+  const F dx2 = square(dx);
 
   // Both points are on one curve: yb^2 - ya^2 = xb^3 - xa^3.
-  const Field xab = xa * xb;
-  if (K1B_FAILS(yb2 - ya2 == dx * (dx2 + xab + xab + xab))) return State::kDamaged;
+  const F xab = xa * xb;
+  const auto is_one_curve = yb2 - ya2 == dx * (dx2 + xab + xab + xab);
+  if (state.rule(K1B_FAILS(is_one_curve), State::kDamaged)) return state.values();
 
   // (t*y - ya)^2 = dx^2 * (xa + xb + xr), and y^2 = g.
-  const Field numerator = yb2 + ya2 - dx2 * (xa + xb + xr);
-  const Field denominator = t * (ya + ya);
-  if (is_zero(dx)) return State::kPosed;           // The points are equal or opposite.
-  if (is_zero(denominator)) return State::kPosed;  // One of them is infinity.
-  if (problem.goal == Goal::kXModN) {
-    fractions = {.key_y = numerator, .sum_y = {}, .denominator = denominator};
-    return State::kFractions;
-  }
+  const F numerator = yb2 + ya2 - dx2 * (xa + xb + xr);
+  const F denominator = t * (ya + ya);
+  if (state.rule(is_zero(dx), State::kPosed)) return state.values();           // A = B or A = -B
+  if (state.rule(is_zero(denominator), State::kPosed)) return state.values();  // One is infinity.
+  fractions = {.unknown = numerator, .sum_y = {}, .denominator = denominator};
+  if (state.rule(problems.have(Goal::kXModN), State::kFractions)) return state.values();
 
   // y(R) = (alpha - beta*y) / gamma
-  const Field alpha = tg * (xa - xr);
-  const Field beta = ya * (xb - xr);
-  const Field gamma = z2 * a.z * b.z * dx * g;
-  fractions = {.key_y = numerator * gamma,
+  const F alpha = tg * (xa - xr);
+  const F beta = ya * (xb - xr);
+  const F gamma = z2 * a.z * b.z * dx * g;
+  fractions = {.unknown = numerator * gamma,
                .sum_y = alpha * denominator - beta * numerator,
                .denominator = denominator * gamma};
-  return State::kFractions;
+  return state.otherwise(State::kFractions);
 }
 
-// The result of a problem with Goal::kOutput, from its fractions and their denominator's inverse.
-K1B_INLINE Outcome recover(const Fractions& fractions, const Field& inverse, Affine<>& sum) {
-  sum = {fractions.sum_x * inverse, fractions.sum_y * inverse};
-  if (K1B_FAILS(square(sum.y) == y_squared(sum.x))) return Outcome::kDamaged;
-  return Outcome::kValid;
+// The results of problems with Goal::kOutput, from their fractions and the denominator's inverse.
+template <class F>
+K1B_INLINE auto recover(const Fractions<F>& fractions, const F& inverse, Affine<F>& sum) {
+  Ruling<F, Outcome> outcome;
+  sum = {fractions.unknown * inverse, fractions.sum_y * inverse};
+  outcome.rule(K1B_FAILS(square(sum.y) == y_squared(sum.x)), Outcome::kDamaged);
+  return outcome.otherwise(Outcome::kValid);
 }
 
-// The verdict on any other, from the same.
-K1B_INLINE Outcome judge(const Problem& problem, const Fractions& fractions, const Field& inverse) {
-  if (K1B_FAILS(fractions.denominator * inverse == field(1))) return Outcome::kDamaged;
-  const Field y = fractions.key_y * inverse;
-  if (square(y) != y_squared(problem.x)) return Outcome::kInvalid;
-  if (is_odd(y) != (problem.parity != 0)) return Outcome::kInvalid;
-  if (problem.goal == Goal::kXModN) return Outcome::kValid;
-  const bool odd = is_odd(fractions.sum_y * inverse);
-  if (odd != (problem.goal == Goal::kXAndOdd)) return Outcome::kInvalid;
-  return Outcome::kValid;
+// The verdicts on any others, from the same.
+template <class Rows, class F>
+K1B_INLINE auto judge(const Problems<Rows>& problems, const Fractions<F>& fractions,
+                      const F& inverse) {
+  Ruling<F, Outcome> outcome;
+  const auto is_inverse = fractions.denominator * inverse == inverse.from({1});
+  if (outcome.rule(K1B_FAILS(is_inverse), Outcome::kDamaged)) return outcome.values();
+  const F y = fractions.unknown * inverse;
+  if (outcome.rule(square(y) != y_squared(problems.x()), Outcome::kInvalid))
+    return outcome.values();
+  if (outcome.rule(is_odd(y) != problems.want_odd_key(), Outcome::kInvalid))
+    return outcome.values();
+  if (outcome.rule(problems.have(Goal::kXModN), Outcome::kValid)) return outcome.values();
+  outcome.rule(is_odd(fractions.sum_y * inverse) != problems.have(Goal::kXAndOdd),
+               Outcome::kInvalid);
+  return outcome.otherwise(Outcome::kValid);
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

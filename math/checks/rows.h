@@ -1,4 +1,4 @@
-// The rows as they cross to the device: the caller's bytes, unparsed. Each says what it is, so rows
+// The rows as they reach an engine: the caller's bytes, unparsed. Each says what it is, so rows
 // of any checks and rules can lie side by side. Bytes that do not fit a row lie in the chunk's
 // annex, after its last row, at an offset from its first.
 #pragma once
@@ -6,10 +6,11 @@
 #include "math/checks/check.h"
 #include "math/integers/uint.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
-// Every row starts with the ticket of its chunk, and every thread that works on the row adds one
-// to it. A result that does not come back with the right sum is stale, and the host refuses it.
+// On the GPU, every row starts with the ticket of its chunk, and every thread that works on the row
+// adds one to it. A result that does not come back with the right sum is stale, and the host
+// refuses it.
 using Ticket = uint32_t;
 
 struct RowHeader {
@@ -64,4 +65,4 @@ K1B_INLINE void visit_row(const uint8_t* row, Visit visit) {
   if (check == Check::kTweak) visit(*reinterpret_cast<const TweakRow*>(row));
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

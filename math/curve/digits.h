@@ -7,7 +7,7 @@
 #include "math/integers/scalar.h"
 #include "math/integers/seal.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 constexpr int kDigitCount = 43;
 constexpr int kMultipleCount = 11;
@@ -81,14 +81,16 @@ struct Split {
 };
 
 // k * fraction / 2^288, to the nearest integer.
-K1B_INLINE U256 rounded_quotient(const Scalar& k, const Uint<6>& fraction) {
-  U256 scaled = wide_product(k.bits, fraction).slice<8, 8>();
-  add_to(scaled, {0x80000000U});
+template <class I>
+K1B_INLINE U256 rounded_quotient(const Scalar<I>& k, const Uint<6>& fraction) {
+  U256 scaled = I::product(k.bits, fraction).template slice<8, 8>();
+  I::add_to(scaled, U256{0x80000000U});
   return scaled.slice<1, 8>();
 }
 
 // The remainder of k on division by A - B*w, the prime above n that acts on points as zero.
-K1B_INLINE Split split(const Scalar& k) {
+template <class I>
+K1B_INLINE Split split(const Scalar<I>& k) {
   constexpr Uint<4> kA = from_hex<4>("3086d221a7d46bcde86c90e49284eb15");
   constexpr Uint<4> kB = from_hex<4>("e4437ed6010e88286f547fa90abfe4c3");
   constexpr Uint<5> kSum = from_hex<5>("114ca50f7a8e2f3f657c1108d9d44cfd8");  // A + B
@@ -98,46 +100,65 @@ K1B_INLINE Split split(const Scalar& k) {
   const U256 q2 = rounded_quotient(k, kBOverN);
 
   U256 a = k.bits;
-  subtract_from(a, wide_product(q1, kA).slice<0, 8>());
-  subtract_from(a, wide_product(q2, kB).slice<0, 8>());
-  U256 b = wide_product(q1, kB).slice<0, 8>();
-  subtract_from(b, wide_product(q2, kSum).slice<0, 8>());
+  I::subtract_from(a, I::product(q1, kA).template slice<0, 8>());
+  I::subtract_from(a, I::product(q2, kB).template slice<0, 8>());
+  U256 b = I::product(q1, kB).template slice<0, 8>();
+  I::subtract_from(b, I::product(q2, kSum).template slice<0, 8>());
   K1B_BOUND(a.word[4] + 2 < 4);
   K1B_BOUND(b.word[4] + 2 < 4);
   return {a.slice<0, 5>(), b.slice<0, 5>()};
 }
 
-// Writes digits with sum(digits[i] * 8^i) = k (mod n).
-K1B_INLINE void recode(const Scalar& k, Digits& digits) {
-  static constexpr DigitTable kTable = DigitTable::build();
-  Split rest = split(k);
-  int32_t carry_a = 0;
-  int32_t carry_b = 0;
-  Seal seal;
-  // Four at a time, since a warp stores its bytes no faster than its words.
-  K1B_NO_UNROLL
-  for (int first = 0; first < kDigitCount; first += 4) {
+// Writes digits with sum(digits[i] * 8^i) = k (mod n). It takes four at a time, since a warp stores
+// its bytes no faster than its words. Each waits for the one before, so a CPU lets rows take turns.
+class Recoder {
+ public:
+  Recoder() = default;
+
+  template <class I>
+  K1B_INLINE explicit Recoder(const Scalar<I>& k)
+      : rest_(split(k)), carry_a_(0), carry_b_(0), codes_(0) {}
+
+  // Call it for first = 0, 4, 8 and so on, below kDigitCount.
+  K1B_ALWAYS_INLINE void write_four(int first, Digits& digits) {
+    static constexpr DigitTable kTable = DigitTable::build();
     uint32_t codes = 0;
-    K1B_UNROLL
+    K1B_ALWAYS_UNROLL
     for (int i = 0; i < 4; ++i) {
-      carry_a += static_cast<int32_t>(rest.a.word[0] >> 3 * i & 7);
-      carry_b += static_cast<int32_t>(rest.b.word[0] >> 3 * i & 7);
-      const DigitTable::Entry entry = kTable.of[carry_a & 7][carry_b & 7];
+      carry_a_ += static_cast<int32_t>(rest_.a.word[0] >> 3 * i & 7);
+      carry_b_ += static_cast<int32_t>(rest_.b.word[0] >> 3 * i & 7);
+      const DigitTable::Entry entry = kTable.of[carry_a_ & 7][carry_b_ & 7];
       codes |= uint32_t{entry.digit.code} << 8 * i;
-      carry_a = (carry_a - entry.value.a) >> 3;
-      carry_b = (carry_b - entry.value.b) >> 3;
+      carry_a_ = (carry_a_ - entry.value.a) >> 3;
+      carry_b_ = (carry_b_ - entry.value.b) >> 3;
     }
     std::memcpy(__builtin_assume_aligned(reinterpret_cast<uint8_t*>(&digits) + first, 4), &codes,
                 4);
-    seal << codes;
-    rest = {shift_right(rest.a, 12), shift_right(rest.b, 12)};
+    codes_ ^= codes;
+    rest_ = {shift_right(rest_.a, 12), shift_right(rest_.b, 12)};
   }
-  // Nothing is left over: a 44th digit is zero, and the carries cancel the 28 sign bits that
-  // remain.
-  K1B_BOUND(digits.parity == 0);
-  K1B_BOUND((rest.a.word[0] + static_cast<uint32_t>(carry_a)) << 4 == 0);
-  K1B_BOUND((rest.b.word[0] + static_cast<uint32_t>(carry_b)) << 4 == 0);
-  digits.parity = seal.byte();
+
+  K1B_INLINE void finish(Digits& digits) const {
+    // Nothing is left over: a 44th digit is zero, and the carries cancel the 28 sign bits that
+    // remain.
+    K1B_BOUND(digits.parity == 0);
+    K1B_BOUND((rest_.a.word[0] + static_cast<uint32_t>(carry_a_)) << 4 == 0);
+    K1B_BOUND((rest_.b.word[0] + static_cast<uint32_t>(carry_b_)) << 4 == 0);
+    digits.parity = (Seal() << codes_).byte();
+  }
+
+ private:
+  Split rest_;
+  int32_t carry_a_, carry_b_;
+  uint32_t codes_;  // The XOR of those so far.
+};
+
+template <class I>
+K1B_INLINE void recode(const Scalar<I>& k, Digits& digits) {
+  Recoder recoder(k);
+  K1B_NO_UNROLL
+  for (int first = 0; first < kDigitCount; first += 4) recoder.write_four(first, digits);
+  recoder.finish(digits);
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -3,38 +3,34 @@
 
 #include "math/curve/multiples.h"
 
-namespace k1b {
-
-// The digit's multiple on the table's curve. A zero digit gives infinity, as zeros.
-template <class Mode, class F = Residue<Mode>>
-K1B_INLINE Jacobian<F> start_of_ladder(const Mode& mode, Digit digit, const Multiples& table) {
-  Jacobian<F> start = Jacobian<F>::from(with_sign(table[digit].in(mode), digit.is_negative()));
-  if (digit.is_zero()) start = Jacobian<>{}.in(mode);
-  return start;
-}
+namespace k1b::inline K1B_TARGET {
 
 // The sum of digits[i] * 8^i * P over low <= i < high, where `table` has the multiples of a point P
 // of order n. No addition here is exceptional: see "The ladder" in docs/mathematics.md.
-template <class Mode, class F = Residue<Mode>>
-K1B_INLINE Jacobian<F> ladder(const Mode& mode, const Digits& digits, int low, int high,
-                              const Multiples& table) {
-  int top = high - 1;
-  while (top >= 0 && digits.down_to(low, top).is_zero()) --top;
-  Jacobian<F> sum = start_of_ladder(mode, digits.down_to(low, top), table);
-  Digit next = digits.down_to(low, top - 1);
+//
+// Until a row meets a digit that is not zero its sum is empty, and the point in its place is
+// unused.
+template <class F, class RowDigits>
+K1B_INLINE Jacobian<F> ladder(const F& like, const RowDigits& digits, int low, int high,
+                              const Multiples<typename F::Stored>& table) {
+  const auto first = digits.down_to(low, high - 1);
+  Jacobian<F> sum = Jacobian<F>::from(with_sign(table.at(like, first), first.is_negative()));
+  MaskOf<F> empty = first.is_zero();
+  auto next = digits.down_to(low, high - 2);
   K1B_NO_UNROLL
   for (int i = high - 2; i >= 0; --i) {
-    keep_in_step_if_hasty<Mode>();
-    if (i >= top) continue;
+    like.keep_in_step();
     // Both loads are issued early, so that the doublings hide them.
-    const Digit digit = next;
+    const auto digit = next;
     next = digits.down_to(low, i - 1);
-    const Affine<F> term = table[digit].in(mode);
+    const Affine<F> term = table.at(like, digit);
     K1B_NO_UNROLL
     for (int bit = 0; bit < 3; ++bit) sum = twice(sum);
-    if (!digit.is_zero()) sum = add_distinct(sum, with_sign(term, digit.is_negative()));
+    if (i >= low) add_term(sum, empty, with_sign(term, digit.is_negative()), !digit.is_zero());
   }
-  return {sum.x, sum.y, sum.z * table.z.in(mode)};
+  sum.z = sum.z * like.from(table.z);
+  update(sum, empty, [&] { return Jacobian<F>::infinity(like); });
+  return sum;
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

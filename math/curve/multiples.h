@@ -5,37 +5,41 @@
 #include "math/curve/digits.h"
 #include "math/curve/point.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // beta^turns, for 1 or 2 turns, where beta^3 = 1.
-K1B_INLINE constexpr Field beta_power(int turns) {
+K1B_INLINE constexpr U256 beta_power(int turns) {
   constexpr U256 kOnce =
       from_hex("7ae96a2b657c07106e64479eac3434e99cf0497512f58995c1396c28719501ee");
   constexpr U256 kTwice =
       from_hex("851695d49a83f8ef919bb86153cbcb16630fb68aed0a766a3ec693d68e6afa40");
-  return turns == 1 ? field(kOnce) : field(kTwice);
+  return turns == 1 ? kOnce : kTwice;
 }
 
 // tabulated_multiple(i) * P for each i, all with the same z. Left without it, they are affine
-// points of an isomorphic curve. The entries are bare bits, because `tabulate` writes them before
-// it is known whether it lost a carry. The table is complete once it has its z.
+// points of an isomorphic curve.
+template <class Stored>
 struct Multiples {
   struct Entry {
-    U256 x[3];  // After 0, 1 and 2 turns.
-    U256 y;
+    Stored x[3];  // After 0, 1 and 2 turns.
+    Stored y;
   };
   Entry entry[kMultipleCount];
-  Field z;
+  Stored z;
 
-  // The digit's multiple, apart from its sign. A zero digit gives some point of the table.
-  K1B_INLINE Affine<> operator[](Digit digit) const {
-    return {field(entry[digit.index()].x[digit.turns()]), field(entry[digit.index()].y)};
+  // Each row's multiple, apart from its sign. A zero digit gives some point of the table.
+  template <class F, class RowDigits>
+  K1B_ALWAYS_INLINE Affine<F> at(const F& like, const RowDigits& digit) const {
+    return {like.pick(
+                digit, [this](Digit d) -> auto& { return entry[d.index()].x[d.turns()]; }),
+            like.pick(
+                digit, [this](Digit d) -> auto& { return entry[d.index()].y; })};
   }
 
   template <class F>
   K1B_INLINE void set(int index, const Affine<F>& p) {
-    entry[index].x[0] = p.x.bits;
-    entry[index].y = p.y.bits;
+    entry[index].x[0] = p.x.stored();
+    entry[index].y = p.y.stored();
   }
 };
 
@@ -50,64 +54,65 @@ struct SumAndDifference {
 template <class F>
 K1B_INLINE SumAndDifference<F> add_and_subtract(const Affine<F>& c, Affine<F>& u) {
   const F dx = c.x - u.x;
-  const F slope = c.y - u.y;
-  const F other_slope = c.y + u.y;
+  const auto slope = c.y - u.y;
+  const auto other_slope = c.y + u.y;
   const F dx2 = square(dx);
   const F cx = c.x * dx2;
   u.x = u.x * dx2;
   u.y = u.y * (cx - u.x);
-  const F both = cx + u.x;
+  const auto both = cx + u.x;
   const F x = square(slope) - both;
   const F other_x = square(other_slope) - both;
   return {{x, slope * (u.x - x) - u.y}, {other_x, other_slope * (u.x - other_x) + u.y}, dx};
 }
 
-// Fills the table's entries for a point p of order n, and returns their z.
+// Fills the table's entries for a point p of order n. Returns their z, which completes it.
 template <class F>
-K1B_INLINE F tabulate(const Affine<F>& p, Multiples& table) {
+K1B_INLINE F tabulate(const Affine<F>& p, Multiples<typename F::Stored>& table) {
   constexpr int kStairs = kMultipleCount / 2;
-  const auto mode = p.x.mode();
+  const F& like = p.x;
 
   // Climb from 2p by steps of p and w*p in turn. Each step also gives the point as far below.
   const Jacobian<F> doubled = twice(Jacobian<F>::from(p));
   Affine<F> stair = {doubled.x, doubled.y};
   Affine<F> step = rescale(p, doubled.z);
   table.set(0, stair);
-  U256 z_ratio[kStairs];
+  typename F::Stored z_ratio[kStairs];
   K1B_NO_UNROLL
   for (int i = 0; i < kStairs; ++i) {
-    keep_in_step_if_hasty<F>();
-    if (i > 0) step.x = step.x * beta_power(2 - i % 2).in(mode);
+    like.keep_in_step();
+    if (i > 0) step.x = step.x * like.from(beta_power(2 - i % 2));
     const SumAndDifference<F> next = add_and_subtract(stair, step);
     stair = next.sum;
     table.set(2 * i + 1, next.sum);
     table.set(2 * i + 2, next.difference);
-    z_ratio[i] = next.z_ratio.bits;
+    z_ratio[i] = next.z_ratio.stored();
   }
 
   // Walk back down, bring each entry to the last z, and turn it.
-  F scale = field(z_ratio[kStairs - 1]).in(mode);
+  F scale = like.from(z_ratio[kStairs - 1]);
   F scale2 = scale;
   F scale3 = scale;
   K1B_NO_UNROLL
   for (int i = kMultipleCount - 1; i >= 0; --i) {
-    keep_in_step_if_hasty<F>();
-    Multiples::Entry& entry = table.entry[i];
-    Affine<F> point = Affine<>{field(entry.x[0]), field(entry.y)}.in(mode);
+    like.keep_in_step();
+    auto& entry = table.entry[i];
+    Affine<F> point = {like.from(entry.x[0]), like.from(entry.y)};
     if (i < kMultipleCount - 2) {
       if (i % 2 == 0) {
-        if (i / 2 < kStairs - 1) scale = scale * field(z_ratio[i / 2]).in(mode);
+        if (i / 2 < kStairs - 1) scale = scale * like.from(z_ratio[i / 2]);
         scale2 = square(scale);
         scale3 = scale2 * scale;
       }
       point = {point.x * scale2, point.y * scale3};
       table.set(i, point);
     }
-    const F turned = point.x * beta_power(1).in(mode);
-    entry.x[1] = turned.bits;
-    entry.x[2] = (-(point.x + turned)).bits;
+    const F turned = point.x * like.from(beta_power(1));
+    const F turned_twice = -(point.x + turned);
+    entry.x[1] = turned.stored();
+    entry.x[2] = turned_twice.stored();
   }
   return scale * doubled.z;
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

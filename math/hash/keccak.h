@@ -3,7 +3,7 @@
 
 #include "math/integers/uint.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // Keccak-256's block, and its padding, which is not SHA-3's.
 constexpr uint32_t kKeccakRate = 136;
@@ -11,11 +11,11 @@ constexpr uint8_t kKeccakPadStart = 0x01;
 constexpr uint8_t kKeccakPadEnd = 0x80;
 
 template <class Word>
-K1B_ALWAYS_INLINE void rotate_left(Word& lane, int bits) {
-  lane = lane << bits | lane >> ((64 - bits) % 64);
+K1B_ALWAYS_INLINE void rotate_left(Word& word, int bits) {
+  word = word << bits | word >> ((64 - bits) % 64);
 }
 
-// Keccak-f[1600]. Lane (x, y) is a[x + 5*y]. A Word is uint64_t, or on the host a vector of them,
+// Keccak-f[1600]. Word (x, y) is a[x + 5*y]. A Word is uint64_t, or on the host a vector of them,
 // for as many states at once.
 template <class Word>
 K1B_ALWAYS_INLINE void keccak_permute(Word (&a)[25]) {
@@ -73,7 +73,23 @@ K1B_INLINE Bytes32 keccak256(const uint8_t* padded, uint32_t blocks) {
 // 20 bytes as they lie in memory.
 struct Address {
   uint32_t raw[5];
+
+  // The last 20 bytes of a digest, from its words.
+  static K1B_INLINE Address of_digest(uint64_t second, uint64_t third, uint64_t fourth) {
+    return {{static_cast<uint32_t>(second >> 32), static_cast<uint32_t>(third),
+             static_cast<uint32_t>(third >> 32), static_cast<uint32_t>(fourth),
+             static_cast<uint32_t>(fourth >> 32)}};
+  }
 };
+
+// Keccak-256 of a key's 64 bytes, in the first 8 words of a state that is otherwise zero. Leaves
+// the digest in the first 4.
+template <class Word>
+K1B_ALWAYS_INLINE void hash_key(Word (&state)[25]) {
+  state[8] ^= kKeccakPadStart;
+  state[kKeccakRate / 8 - 1] ^= uint64_t{kKeccakPadEnd} << 56;
+  keccak_permute(state);
+}
 
 // The last 20 bytes of Keccak-256(x || y).
 K1B_INLINE Address ethereum_address(const Bytes32& x, const Bytes32& y) {
@@ -83,14 +99,8 @@ K1B_INLINE Address ethereum_address(const Bytes32& x, const Bytes32& y) {
     state[i / 2] |= uint64_t{x.raw[i]} << (i % 2 * 32);
     state[4 + i / 2] |= uint64_t{y.raw[i]} << (i % 2 * 32);
   }
-  state[8] = kKeccakPadStart;
-  state[kKeccakRate / 8 - 1] = uint64_t{kKeccakPadEnd} << 56;
-  keccak_permute(state);
-  Address address;
-  K1B_UNROLL
-  for (int i = 3; i < 8; ++i)
-    address.raw[i - 3] = static_cast<uint32_t>(state[i / 2] >> (i % 2 * 32));
-  return address;
+  hash_key(state);
+  return Address::of_digest(state[1], state[2], state[3]);
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -3,7 +3,7 @@
 
 #include "math/integers/uint.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // A state, and a block as 16 big-endian words.
 struct Sha256 {
@@ -26,7 +26,7 @@ struct Sha256 {
         0xc67178f2};
     uint32_t* w = block.word;
     Sha256 v = *this;
-    K1B_UNROLL
+    K1B_ALWAYS_UNROLL
     for (int t = 0; t < 64; ++t) {
       if (t >= 16) {
         const uint32_t x = w[(t - 15) % 16];
@@ -50,7 +50,7 @@ struct Sha256 {
 // The block at `offset` of a padded message of `size` bytes, without the length at the very end.
 K1B_INLINE Sha256::Block message_block(const uint8_t* message, uint32_t size, uint32_t offset) {
   Sha256::Block block = {};
-  K1B_UNROLL
+  K1B_ALWAYS_UNROLL
   for (uint32_t i = 0; i < 64; ++i) {
     const uint32_t at = offset + i;
     const uint32_t padding = at == size ? 0x80 : 0;
@@ -85,4 +85,4 @@ K1B_INLINE U256 challenge_hash(const U256& r, const U256& key, const uint8_t* me
   return hash;
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -4,7 +4,7 @@
 
 #include "math/integers/uint.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 namespace divsteps {
 
 constexpr int kBits = 30;
@@ -149,4 +149,4 @@ K1B_INLINE U256 inverse_mod(const U256& a, const U256& modulus) {
   return result;
 }
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -4,7 +4,7 @@
 
 #include "math/integers/uint.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 class Seal {
  public:
@@ -32,4 +32,4 @@ class Seal {
   uint32_t sum_ = 0;
 };
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

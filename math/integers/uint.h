@@ -1,11 +1,17 @@
 // Unsigned integers of a fixed number of 32-bit words.
+//
+// Carries and products are an engine's own. Code that needs them takes a class I with these:
+//
+//   I::add_to(r, a)         r += a, for 8 or 16 words. Returns the carry, 0 or 1.
+//   I::subtract_from(r, a)  r -= a, for the same. Returns the borrow as a mask: 0 or all ones.
+//   I::product(a, b)        The U512 of a U256 times up to 8 words.
 #pragma once
 
 #include <bit>
 
-#include "cuda/arithmetic/carry.h"
+#include "math/portable.h"
 
-namespace k1b {
+namespace k1b::inline K1B_TARGET {
 
 // Least significant word first. Aligned, where the size allows, for 16-byte loads.
 template <int N>
@@ -20,6 +26,11 @@ struct alignas(N % 4 == 0 ? 16 : 4) Uint {
     K1B_UNROLL
     for (int i = 0; i < kPresent; ++i) part.word[i] = word[First + i];
     return part;
+  }
+
+  // Words 2i and 2i + 1, with zeros past the top.
+  K1B_INLINE constexpr uint64_t pair(int i) const {
+    return word[2 * i] | (2 * i + 1 < N ? uint64_t{word[2 * i + 1]} << 32 : 0);
   }
 
   K1B_INLINE constexpr bool is_odd() const { return (word[0] & 1) != 0; }
@@ -48,24 +59,18 @@ K1B_INLINE consteval Uint<N> from_hex(const char (&digits)[Size]) {
   return value;
 }
 
-// r += a. Returns the carry, 0 or 1.
-template <int N>
-K1B_INLINE uint32_t add_to(Uint<N>& r, const Uint<N>& a) {
-  return add_words<N>(r.word, a.word);
+K1B_INLINE constexpr bool operator<(const U256& a, const U256& b) {
+  bool less = false;
+  K1B_ALWAYS_UNROLL
+  for (int i = 0; i < 4; ++i) less = a.pair(i) == b.pair(i) ? less : a.pair(i) < b.pair(i);
+  return less;
 }
-
-// r -= a. Returns the borrow as a mask.
-template <int N>
-K1B_INLINE uint32_t subtract_from(Uint<N>& r, const Uint<N>& a) {
-  return subtract_words<N>(r.word, a.word);
-}
-
-K1B_INLINE bool operator<(U256 a, const U256& b) { return subtract_from(a, b) != 0; }
 
 // a mod m. Needs a < 2m.
+template <class I>
 K1B_INLINE U256 reduce_once(const U256& a, const U256& m) {
   U256 difference = a;
-  return subtract_from(difference, m) != 0 ? a : difference;
+  return I::subtract_from(difference, m) != 0 ? a : difference;
 }
 
 // (top * 2^(32N) + a) >> bits, cut to N words. Needs 0 < bits < 32.
@@ -105,4 +110,4 @@ struct alignas(16) Bytes32 {
   }
 };
 
-}  // namespace k1b
+}  // namespace k1b::inline K1B_TARGET

@@ -11,4 +11,7 @@ int check_files(const k1b_config& config, const ReadOptions& options,
 
 int show_info(const k1b_config& config);
 
+// Times every backend and engine that the machine has, with the rest of this config.
+int show_speed(const k1b_config& config);
+
 }  // namespace k1b::cli

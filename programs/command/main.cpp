@@ -66,6 +66,9 @@ int run(int argc, char** argv) {
       app.add_subcommand("kat", "Known-answer test: compare each row with the answer in its file");
   CLI::App* info =
       app.add_subcommand("info", "Show the version, devices and backend, and self-test");
+  CLI::App* speed =
+      app.add_subcommand("speed", "Time each backend that this machine has, beside libsecp256k1");
+  k1b::client::add_machine_options(*speed, config);
   for (CLI::App* command : {verify, kat, info}) k1b::client::add_context_options(*command, config);
   for (CLI::App* command : {verify, kat}) {
     add_read_options(*command, options.rules);
@@ -73,6 +76,7 @@ int run(int argc, char** argv) {
   }
   if (!k1b::client::parse_options(app, argc, argv)) return 0;
   if (info->parsed()) return k1b::cli::show_info(config);
+  if (speed->parsed()) return k1b::cli::show_speed(config);
   options.with_answers = kat->parsed();
   return k1b::cli::check_files(config, options, paths);
 }

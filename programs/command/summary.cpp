@@ -12,7 +12,9 @@ namespace {
 
 std::string backends_used(const k1b_info& info) {
   const std::string gpu = fmt::format("cuda ({})", info.device_name);
-  std::string cpu = fmt::format("cpu ({} threads", info.threads);
+  std::string cpu =
+      fmt::format("{} ({}, {} threads", info.backend == K1B_BACKEND_REFERENCE ? "reference" : "cpu",
+                  k1b_engine_name(info.cpu_engine), info.threads);
   if (info.device_status != K1B_OK)
     cpu += fmt::format("; {}", k1b_status_string(info.device_status));
   cpu += ')';

@@ -33,6 +33,10 @@ k1b_config config_for(k1b_backend backend) {
   return config;
 }
 
+const char* name_of_backend(k1b_backend backend) {
+  return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<size_t>(backend));
+}
+
 void throw_on_error(k1b_status status) {
   if (status != K1B_OK) throw std::runtime_error(k1b_status_string(status));
 }

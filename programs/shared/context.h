@@ -10,6 +10,9 @@ namespace k1b::client {
 
 k1b_config config_for(k1b_backend backend);
 
+// As the commands' option spells it.
+const char* name_of_backend(k1b_backend backend);
+
 // Throws std::runtime_error with the status's sentence, unless it is K1B_OK.
 void throw_on_error(k1b_status status);
 

@@ -29,17 +29,28 @@ void add_choice(CLI::App& app, const std::string& name, T& value,
       ->default_str(current == choices.end() ? "" : current->first);
 }
 
-inline void add_context_options(CLI::App& app, k1b_config& config) {
-  add_choice<k1b_backend>(
-      app, "--backend", config.backend,
-      {{"auto", K1B_BACKEND_AUTO}, {"cuda", K1B_BACKEND_CUDA}, {"cpu", K1B_BACKEND_CPU}},
-      "Where the rows are judged");
+inline void add_machine_options(CLI::App& app, k1b_config& config) {
   app.add_option("--device", config.device, "CUDA's number for the GPU")
       ->check(CLI::Range(0, 1023))
       ->capture_default_str();
   app.add_option("--threads", config.threads, "Host threads; 0 is one for each CPU")
       ->check(CLI::Range(0, K1B_MAX_THREADS))
       ->capture_default_str();
+}
+
+inline void add_context_options(CLI::App& app, k1b_config& config) {
+  add_choice<k1b_backend>(app, "--backend", config.backend,
+                          {{"auto", K1B_BACKEND_AUTO},
+                           {"cuda", K1B_BACKEND_CUDA},
+                           {"cpu", K1B_BACKEND_CPU},
+                           {"reference", K1B_BACKEND_REFERENCE}},
+                          "Where the rows are judged; reference is libsecp256k1 alone");
+  std::vector<std::pair<std::string, k1b_engine>> engines;
+  for (k1b_engine each = 0; k1b_engine_name(each) != nullptr; ++each)
+    engines.emplace_back(k1b_engine_name(each), each);
+  add_choice(app, "--max-cpu-engine", config.max_cpu_engine, engines,
+             "The fastest engine that the CPU may use");
+  add_machine_options(app, config);
 }
 
 // Returns false if it has printed the help or the version. Throws for a bad command line.

@@ -1,4 +1,5 @@
-// k1batch-soak: qualifies a card by keeping it hot, and checking its answers, for a given time.
+// k1batch-soak: qualifies a card or a CPU by keeping it hot, and checking its answers, for a given
+// time.
 #include <fmt/format.h>
 
 #include <chrono>
@@ -51,7 +52,7 @@ int run(int argc, char** argv) {
   unsigned seconds = 60;
   uint32_t seed = std::random_device()();
   CLI::App app(
-      "Keeps a GPU hot with random signatures, and compares it with libsecp256k1.\n"
+      "Keeps a GPU or a CPU hot with random signatures, and compares it with libsecp256k1.\n"
       "Exit status: 0 all agree, 1 not, 2 could not run.",
       "k1batch-soak");
   k1b::client::add_context_options(app, config);
@@ -62,11 +63,13 @@ int run(int argc, char** argv) {
   const k1b::client::Context context(config);
   const k1b_info before = context.info();
   write_output(fmt::format("soaking {} for {} s, with seed {} and {} threads\n",
-                           before.backend == K1B_BACKEND_CUDA ? before.device_name : "the CPU",
+                           before.backend == K1B_BACKEND_CUDA
+                               ? before.device_name
+                               : fmt::format("the CPU ({})", k1b_engine_name(before.cpu_engine)),
                            seconds, seed, before.threads));
   const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
   std::vector<std::future<Tally>> threads;
-  const size_t hot_count = before.backend == K1B_BACKEND_CUDA ? 1 << 18 : 1 << 8;
+  const size_t hot_count = before.backend == K1B_BACKEND_CUDA ? 1 << 18 : 1 << 12;
   for (uint64_t i = 0; i < std::max<uint64_t>(before.threads, 2); ++i) {
     threads.push_back(std::async(std::launch::async, [&, i] {
       return i % 2 == 0 && i < 16 ? soak_hot(context.get(), hot_count, i << 32 | seed, end)
@@ -84,9 +87,10 @@ int run(int argc, char** argv) {
       "{} invalid, {} on the GPU, {} by a rare path\n"
       "{} disagreements\n",
       total.hot, total.sampled, total.ordinary, total.constructed, total.invalid, after.gpu_rows,
-      after.detour_rows, total.disagreements.size()));
+      after.detour_rows + after.cpu_detour_rows, total.disagreements.size()));
   // AUTO hides a fault by finishing on the CPU, but such a card has not passed.
   if (after.device_faults != 0) k1b::client::throw_on_error(after.device_status);
+  if (after.cpu_faults != 0) throw std::runtime_error("the CPU's engine failed a self-check");
   return total.disagreements.empty() ? 0 : 1;
 }
 

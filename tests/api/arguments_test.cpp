@@ -124,7 +124,8 @@ TEST(Config, EachFieldOutOfRange) {
   };
   EXPECT_EQ(open([](k1b_config& c) { c = {}; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.size = SIZE_MAX; }), K1B_ERROR_BAD_CONFIG);
-  EXPECT_EQ(open([](k1b_config& c) { c.backend = 3; }), K1B_ERROR_BAD_CONFIG);
+  EXPECT_EQ(open([](k1b_config& c) { c.backend = 4; }), K1B_ERROR_BAD_CONFIG);
+  EXPECT_EQ(open([](k1b_config& c) { c.max_cpu_engine = 4; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.device = -1; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.threads = K1B_MAX_THREADS + 1; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.timeout_ms = 0; }), K1B_ERROR_BAD_CONFIG);
@@ -144,6 +145,15 @@ TEST(Config, FromANewerHeader) {
   grown.later = 1;
   k1b_context* context = nullptr;
   EXPECT_EQ(k1b_open(&grown.config, &context), K1B_ERROR_BAD_CONFIG);
+}
+
+TEST(Config, FromAnOlderHeader) {
+  k1b_config config = client::config_for(K1B_BACKEND_CPU);
+  const k1b_engine best = Context(config).info().cpu_engine;
+  config.max_cpu_engine = K1B_ENGINE_LIBSECP256K1;
+  EXPECT_EQ(Context(config).info().cpu_engine, K1B_ENGINE_LIBSECP256K1);
+  config.size = offsetof(k1b_config, max_cpu_engine);
+  EXPECT_EQ(Context(config).info().cpu_engine, best);
 }
 
 TEST(Config, NullMeansTheDefaults) {

@@ -71,7 +71,10 @@ INSTANTIATE_TEST_SUITE_P(On, Batches,
                          testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA, K1B_BACKEND_AUTO),
                          backend_name);
 
-TEST_P(Batches, MixedRowsFromManyThreadsGetTheirOwnAnswers) {
+class MixedBatches : public Batches {};
+K1B_ON_EACH_ENGINE(MixedBatches);
+
+TEST_P(MixedBatches, RowsFromManyThreadsGetTheirOwnAnswers) {
   const std::vector<Case>& cases = mixed_cases();
   const Batch batch(context());
   const size_t small = std::max<size_t>(context().info().small_batch_rows, 64);
@@ -324,7 +327,7 @@ TEST_P(Batches, CallbacksRefillAndSubmitTheirOwn) {
 
 // With the fewest threads that a context can have, and every one of them in a callback.
 TEST_P(Batches, ACallbackMayCallDestroyAndThrow) {
-  k1b_config config = client::config_for(GetParam());
+  k1b_config config = config_of(GetParam());
   config.threads = 1;
   config.gpu_min_rows = 1;
   std::atomic<int> calls = 0;

@@ -24,7 +24,7 @@ class Files : public BackendTest {
     std::ifstream file(name);
     cli::Input input(file);
     const auto source = cli::open_source(input, {{encoding}, true});
-    const Context on_cpu(client::config_for(K1B_BACKEND_CPU));
+    const Context on_cpu(client::config_for(K1B_BACKEND_REFERENCE));
     const bool only_a_sample = is_stand_in(context());
     size_t found = 0;
     for (std::string text; source->read(text), !text.empty();) {
@@ -42,7 +42,7 @@ class Files : public BackendTest {
     EXPECT_EQ(found, count);
   }
 };
-K1B_ON_EACH_BACKEND(Files);
+K1B_ON_EACH_ENGINE(Files);
 
 TEST_P(Files, TheProjectsOwn) {
   for (const client::Format& format : client::formats()) {
@@ -74,7 +74,7 @@ class OutsideFiles : public Files {
 
   path folder_;
 };
-K1B_ON_EACH_BACKEND(OutsideFiles);
+K1B_ON_EACH_ENGINE(OutsideFiles);
 
 TEST_P(OutsideFiles, Chains) {
   expect_file(folder_ / "bitcoin/block413567_ecdsa.csv", 6639, cli::Encoding::kDerLax);

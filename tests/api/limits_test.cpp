@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
+#include <cfenv>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -73,7 +74,7 @@ TEST_P(OwnThreads, BlockSignalsAndShedTheOpenersPin) {
                               CPU_SET(static_cast<size_t>(sched_getcpu()), &one);
                               EXPECT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
                               const std::set<pid_t> before = thread_ids();
-                              const k1b_config config = client::config_for(GetParam());
+                              const k1b_config config = config_of(GetParam());
                               k1b_context* context = nullptr;
                               const k1b_status opened = k1b_open(&config, &context);
                               if (opened != K1B_OK) return opened;
@@ -166,7 +167,7 @@ TEST_P(OwnThreads, LeaveOneForBatchesUnderAnyLimitOnTasks) {
 
 TEST_P(Limits, ACancellationWaitsUntilTheCallHasReturned) {
   const Sample sample = Sample(Check::kTweak, 5).repeated(300);
-  k1b_config config = client::config_for(GetParam());
+  k1b_config config = config_of(GetParam());
   config.threads = 3;
   std::vector<Answer> answers;
   k1b_status status = K1B_ERROR_INTERNAL;
@@ -210,8 +211,36 @@ TEST_P(Limits, AnIdleContextUsesNoCpu) {
   EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 200);
 }
 
-TEST_P(Limits, ACallFitsTheStatedStack) {
-  if (kSanitized || is_stand_in(context())) GTEST_SKIP() << "this build needs more stack";
+class Guests : public BackendTest {};
+K1B_ON_EACH_ENGINE(Guests);
+
+TEST_P(Guests, TheCallersFloatingPointStateChangesNothingAndIsLeftAsFound) {
+  for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    const Sample sample(kChecks.at(static_cast<size_t>(rounding) % 3), 20);
+    std::fenv_t before;
+    std::feholdexcept(&before);
+    std::fesetround(rounding);
+    feenableexcept(FE_ALL_EXCEPT);
+    const int traps = fegetexcept();
+    const std::vector<Answer> answers = context().judge(sample.kind, sample.rows);
+    // A new context's threads and table start from this thread's state.
+    const Context fresh(config_of(GetParam()));
+    const std::vector<Answer> more = fresh.judge(sample.kind, sample.repeated(100).rows);
+    const std::array state = {std::fegetround(), std::fetestexcept(FE_ALL_EXCEPT), fegetexcept()};
+    fedisableexcept(FE_ALL_EXCEPT);
+    const volatile double tiny = rounding == FE_UPWARD ? 1e-30 : -1e-30;
+    const volatile double sum = 1 + tiny;
+    std::fesetenv(&before);
+    EXPECT_EQ(state, (std::array{rounding, 0, traps}));
+    EXPECT_NE(sum, 1);
+    EXPECT_TRUE(answers == sample.answers && more == sample.repeated(100).answers);
+    EXPECT_EQ(fresh.info().cpu_faults, 0U);
+  }
+}
+
+TEST_P(Guests, ACallFitsTheStatedStack) {
+  if (kSanitized || is_stand_in(Context(config_of(K1B_BACKEND_AUTO))))
+    GTEST_SKIP() << "this build needs more stack";
   for (const Check kind : kChecks) {
     const Sample sample = Sample(kind, 3).repeated(2000);
     std::vector<Answer> answers;

@@ -10,7 +10,7 @@ class Threads : public BackendTest {};
 K1B_ON_EACH_BACKEND(Threads);
 
 TEST_P(Threads, ThirtyTwoShareAContext) {
-  k1b_config config = client::config_for(GetParam());
+  k1b_config config = config_of(GetParam());
   config.threads = 4;
   config.timeout_ms = 600'000;  // The stand-in under a sanitizer is a slow device.
   const Context shared(config);

@@ -22,7 +22,7 @@ class Senders : public BackendTest {
 
   Random random_{1};
 };
-K1B_ON_EACH_BACKEND(Senders);
+K1B_ON_EACH_ENGINE(Senders);
 
 TEST_P(Senders, EveryTypeAndEveryRefusalOnEveryChain) {
   const size_t small = context().info().small_batch_rows;
@@ -85,7 +85,7 @@ TEST_P(Senders, ShortSignaturesAtEveryLength) {
   }
   const std::vector<Sender> found = context().senders(all);
   EXPECT_EQ(found.back().reason, K1B_REASON_NONE);
-  EXPECT_TRUE(found == Context(client::config_for(K1B_BACKEND_CPU)).senders(all));
+  EXPECT_TRUE(found == Context(client::config_for(K1B_BACKEND_REFERENCE)).senders(all));
 }
 
 // go-ethereum's decoder takes integers of any size in the older types.

@@ -25,7 +25,7 @@ class Verdicts : public BackendTest {
     return rows;
   }
 };
-K1B_ON_EACH_BACKEND(Verdicts);
+K1B_ON_EACH_ENGINE(Verdicts);
 
 TEST_P(Verdicts, ConstructedRows) {
   for (const Check kind : kChecks) {
@@ -132,12 +132,15 @@ TEST_P(Verdicts, ALostCarryIsNoticedAndRedone) {
 }
 
 TEST_P(Verdicts, OrdinaryRowsTakeNoDetour) {
-  const uint64_t before = context().info().detour_rows;
+  const auto detours = [] {
+    return context().info().detour_rows + context().info().cpu_detour_rows;
+  };
+  const uint64_t before = detours();
   for (const Check kind : kChecks) {
     const Sample sample(kind, 60);
     expect_answers(kind, sample.rows, sample.answers);
   }
-  EXPECT_EQ(context().info().detour_rows, before);
+  EXPECT_EQ(detours(), before);
 }
 
 TEST_P(Verdicts, SchnorrMessagesOfEveryLength) {

@@ -1,4 +1,4 @@
-// The row functions, through the stand-in and both kinds of kernel, against libsecp256k1.
+// The row functions, through every set of kernels and both vector fields, against libsecp256k1.
 //
 // Blind bytes are almost never a valid row. So an input picks a constructed row, by family and
 // seed, and the rest of it is XORed over that row.
@@ -6,14 +6,20 @@
 
 #include "programs/generator/constructed.h"
 #include "programs/shared/context.h"
+#include "tests/support/ifma_twin.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace k1b;
-  static const auto& context = *new client::Context([] {
-    k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+  const auto open = [](k1b_backend backend, k1b_engine engine) {
+    const test::TwinOffered twin;
+    k1b_config config = client::config_for(backend);
     config.threads = 1;
-    return config;
-  }());
+    config.max_cpu_engine = engine;
+    return new client::Context(config);
+  };
+  static const client::Context& context = *open(K1B_BACKEND_CUDA, K1B_ENGINE_BEST);
+  static const std::array on_lanes = {open(K1B_BACKEND_CPU, K1B_ENGINE_AVX2),
+                                      open(K1B_BACKEND_CPU, K1B_ENGINE_IFMA)};
   constexpr size_t kHeader = 6;
   if (size < kHeader) return 0;
   const vectors::Family& family = vectors::families()[data[0] % vectors::families().size()];
@@ -38,10 +44,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   client::Row filler = row;  // Refused at once, and only there to make the batch a large one.
   filler.signature.fill(0xff);
   filler.output_key.fill(0xff);
-  for (const size_t count : {size_t{1}, size_t{2 * context.info().small_batch_rows}}) {
+  for (const size_t count : {size_t{1}, size_t{context.info().small_batch_rows},
+                             size_t{2 * context.info().small_batch_rows}}) {
     std::vector<client::Row> rows(count, filler);
     rows[0] = row;
     if (context.judge(family.kind, rows, high_s)[0] != expected) std::abort();
+  }
+  for (const client::Context* each : on_lanes) {
+    const std::vector<client::Row> rows = {row, filler};
+    if (each->judge(family.kind, rows, high_s)[0] != expected || each->info().cpu_faults != 0)
+      std::abort();
   }
   return 0;
 }

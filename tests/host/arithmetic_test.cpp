@@ -51,7 +51,7 @@ Int near_a_fold(Random& random, const Int& modulus) {
 TEST(Field, ConstantsAreTheCurves) {
   EXPECT_EQ(integer(field_prime()), p());
   EXPECT_EQ(integer(group_order()), n());
-  EXPECT_EQ((Point{residue(generator().x), residue(generator().y)}), g());
+  EXPECT_EQ((Point{integer(generator().x), integer(generator().y)}), g());
 }
 
 TEST(Field, ExactOperations) {
@@ -102,7 +102,7 @@ TEST(Field, HastyOperationsAreRightOrSaySo) {
     size_t operation = 0;
     const auto expect = [&](const Int& expected, auto compute) {
       Losses losses;
-      const auto x = [&](size_t j) { return element(v.at(j)).in(Hasty(&losses)); };
+      const auto x = [&](size_t j) { return in(Hasty(&losses), element(v.at(j))); };
       const bool right = residue(compute(x)) == expected % p();
       ASSERT_NE(right, losses.any()) << "operation " << operation << ", trial " << i;
       lost.at(operation++) += right ? 0 : 1;
@@ -126,13 +126,13 @@ TEST(Field, ExactlyRepeatsWhatLostACarryOrABorrow) {
   const Field top = element(two_to(256) - 1);
   Field result = {};
   EXPECT_TRUE(exactly(
-      result, [&](const auto& mode) { return top.in(mode) + top.in(mode); }, false));
+      result, [&](const auto& mode) { return in(mode, top) + in(mode, top); }, false));
   EXPECT_EQ(residue(result), (two_to(257) - 2) % p());
   EXPECT_TRUE(exactly(
-      result, [&](const auto& mode) { return -top.in(mode); }, false));
+      result, [&](const auto& mode) { return -in(mode, top); }, false));
   EXPECT_EQ(residue(result), (1 - two_to(256)) % p());
   EXPECT_FALSE(exactly(
-      result, [&](const auto& mode) { return square(field(3).in(mode)); }, false));
+      result, [&](const auto& mode) { return square(in(mode, field(3))); }, false));
   EXPECT_EQ(residue(result), 9);
 }
 
@@ -142,7 +142,7 @@ TEST(Field, ARunOfSquaresThatLosesACarryIsRedone) {
   for (int i = 0; i < kTrials; ++i) {
     const Int a = random.edge_value();
     Losses losses;
-    square(element(a).in(Hasty(&losses)));
+    square(in(Hasty(&losses), element(a)));
     lossy += losses.any() ? 1 : 0;
     ASSERT_EQ(residue(square_times(element(a), 2)), power_mod(a, 4, p()));
   }
@@ -162,11 +162,11 @@ TEST(Scalars, Operations) {
   for (int i = 0; i < kTrials / 2; ++i) {
     const Int a = random.coin() ? random.edge_value() : random.edge_scalar();
     const Int b = random.edge_scalar();
-    const Scalar x = Scalar::reduce(words(a));
+    const GpuScalar x = GpuScalar::reduce(words(a));
     ASSERT_EQ(integer(x.bits), a % n());
     ASSERT_EQ(integer((-x).bits), -a % n());
-    ASSERT_EQ(integer((x * Scalar{words(b)}).bits), a * b % n());
-    ASSERT_EQ(is_high(x), a % n() > n() / 2);
+    ASSERT_EQ(integer((x * GpuScalar{words(b)}).bits), a * b % n());
+    ASSERT_EQ(is_high(x.bits), a % n() > n() / 2);
   }
 }
 
@@ -176,7 +176,7 @@ TEST(Scalars, ReductionOfAny512Bits) {
     // A small residue lies just above a multiple of n, and so needs the last fold.
     const Int small = random.edge_value() * n() + random.bits(random.pick({2, 129, 131, 134}));
     const Int wide = random.pick<Int>({random.edge_words(16), near_a_fold(random, n()), small});
-    ASSERT_EQ(integer(reduce_mod_n(words<16>(wide)).bits), wide % n());
+    ASSERT_EQ(integer(GpuScalar::reduce(words<16>(wide)).bits), wide % n());
   }
 }
 
@@ -191,7 +191,7 @@ TEST(Inverse, BothModuli) {
     values.push_back(random.coin() ? random.edge_value() : random.bits(256));
   for (const Int& a : values) {
     ASSERT_EQ(integer(inverse(element(a)).bits), vectors::inverse_mod(a, p()));
-    ASSERT_EQ(integer(inverse(Scalar::reduce(words(a))).bits), vectors::inverse_mod(a, n()));
+    ASSERT_EQ(integer(inverse(GpuScalar::reduce(words(a))).bits), vectors::inverse_mod(a, n()));
   }
 }
 

@@ -1,7 +1,7 @@
 // The hashes, the range checks and the two conclusions, and the constructed rows themselves.
 #include <openssl/evp.h>
 
-#include "math/checks/conclusion.h"
+#include "cuda/kernels/job.h"
 #include "math/hash/keccak.h"
 #include "programs/generator/constructed.h"
 #include "programs/generator/hashes.h"
@@ -61,7 +61,7 @@ void expect_range(Row row, Bytes32 Row::*part, const Int& low, const Int& limit)
   for (const Int& value : {Int(0), Int(1), limit - 1, limit, limit + 1, (Int(1) << 256) - 1}) {
     row.*part = bytes(value);
     Problem problem = {};
-    EXPECT_EQ(pose(row, nullptr, problem), value >= low && value < limit) << value.hex();
+    EXPECT_EQ(pose<Field>(row, nullptr, problem), value >= low && value < limit) << value.hex();
   }
 }
 
@@ -93,22 +93,23 @@ TEST(Ranges, KeyLength) {
   for (const uint32_t size : {65U, 64U, 66U, 0U}) {
     row.key_size = size;
     Problem problem = {};
-    EXPECT_EQ(pose(row, nullptr, problem), size == 65);
+    EXPECT_EQ(pose<Field>(row, nullptr, problem), size == 65);
   }
 }
 
 // a*P as the ladder leaves it: with P's y missing from z.
-Scaled without_y(const Point& product, const Point& key, Random& random) {
-  Jacobian<> a = jacobian(product, random);
+Scaled<Field> without_y(const Point& product, const Point& key, Random& random) {
+  Jacobian<Field> a = jacobian(product, random);
   a.z = a.z * inverse(element(key.y));
   return {a};
 }
 
-bool settle(const Problem& problem, State state, const Fractions& fractions) {
+bool settle(const Problem& problem, State state, const Fractions<Field>& fractions) {
   EXPECT_NE(state, State::kDamaged);
   if (state != State::kFractions) return state == State::kAccepted;
   EXPECT_FALSE(is_zero(fractions.denominator));
-  return judge(problem, fractions, inverse(fractions.denominator)) == Outcome::kValid;
+  return judge(Problems<OneRow>{{problem}}, fractions, inverse(fractions.denominator)) ==
+         Outcome::kValid;
 }
 
 // Both ways to conclude, on sums that Schnorr's hash would never let a row choose.
@@ -125,21 +126,24 @@ TEST(Conclusions, AgreeWithTheSumInEveryCase) {
     const Int modulus = goal == Goal::kXModN ? n() : p();
     const Int target =
         random.pick<Int>({sum.x, sum.x, sum.x, (a + -b).x, other.x, sum.x + p() - n()}) % modulus;
-    const Problem problem = {.x = element(key.x),
+    const Problem problem = {.x = words(key.x),
                              .a = {},
                              .b = {},
-                             .target = element(target),
+                             .divisor = {1},
+                             .target = words(target),
                              .parity = key.y.is_odd() ? 1U : 0U,
                              .goal = goal};
     const bool expected = !sum.is_infinity() && sum.x % modulus == target &&
                           (goal == Goal::kXModN || sum.y.is_odd() == (goal == Goal::kXAndOdd));
 
-    const Scaled first = without_y(a, key, random);
-    const Jacobian<> second = jacobian(b, random);
-    Fractions fractions = {};
-    const State state = conclude_with_root(problem, y_candidate(problem), first, second, fractions);
+    const Scaled<Field> first = without_y(a, key, random);
+    const Jacobian<Field> second = jacobian(b, random);
+    Fractions<Field> fractions = {};
+    const Problems<OneRow> problems = {{problem}};
+    const Field y = with_parity(problems, root_candidate(y_squared(element(key.x))));
+    const State state = conclude_with_root(problems, y, first, second, fractions);
     ASSERT_EQ(settle(problem, state, fractions), expected) << i;
-    if (const State solved = solve_for_y(problem, first, second, fractions);
+    if (const State solved = solve_for_y(problems, first, second, fractions);
         solved != State::kPosed) {
       ASSERT_EQ(settle(problem, solved, fractions), expected) << i;
     }

@@ -1,6 +1,7 @@
 // Points, digits, tables and multiples, against OpenSSL.
 #include <set>
 
+#include "cuda/kernels/generator_table.h"
 #include "cuda/kernels/job.h"
 #include "programs/generator/constructed.h"
 #include "tests/support/conversions.h"
@@ -22,7 +23,7 @@ Int value_of(Digit digit) {
 
 Digits digits_of(const Int& k) {
   Digits digits{};
-  recode({words(k)}, digits);
+  recode(GpuScalar{words(k)}, digits);
   return digits;
 }
 
@@ -39,14 +40,14 @@ TEST(Points, EveryCaseOfAddition) {
     }
     ASSERT_EQ(point(add_distinct(jacobian(a, random), affine(other))), a + other);
     ASSERT_TRUE(is_infinity(add_distinct(jacobian(a, random), affine(a))));
-    ASSERT_EQ(point(Jacobian<>::from(to_affine(jacobian(a, random)))), a);
+    ASSERT_EQ(point(Jacobian<Field>::from(field(to_entry(jacobian(a, random))))), a);
   }
 }
 
 TEST(Digits, BetaMatchesLambda) {
   for (const int turns : {1, 2}) {
     EXPECT_EQ(power_mod(lambda(), turns, n()) * g(),
-              (Point{residue(beta_power(turns)) * g().x % p(), g().y}));
+              (Point{integer(beta_power(turns)) * g().x % p(), g().y}));
   }
 }
 
@@ -86,7 +87,8 @@ TEST(Digits, TheSplitStaysClearOfTheAmbiguousTopDigits) {
     return static_cast<int32_t>(w.word[4]) * 4.0 + w.word[3] / 0x1p30;
   };
   for (int i = 0; i < 5000; ++i) {
-    const Split halves = split({words(random.coin() ? random.scalar() : random.edge_scalar())});
+    const Split halves =
+        split(GpuScalar{words(random.coin() ? random.scalar() : random.edge_scalar())});
     for (const auto& [a4, b4] : {std::pair{4, 0}, {0, 4}, {4, 4}, {-4, 0}, {0, -4}, {-4, -4}}) {
       const double a = scaled(halves.a) - a4;
       const double b = scaled(halves.b) - b4;
@@ -99,16 +101,23 @@ TEST(Multiples, EveryEntryAndTurn) {
   Random random(4);
   for (int i = 0; i < 12; ++i) {
     const Point a = random.edge_point();
-    Multiples table{};
+    Multiples<U256> table{};
+    Field z = {};
     if (i % 2 == 0) {
-      table.z = tabulate(affine(a), table);
+      z = tabulate(affine(a), table);
     } else {
       exactly(
-          table.z, [&](const auto& mode) { return tabulate(affine(a).in(mode), table); }, false);
+          z,
+          [&]<class Mode>(const Mode& mode) {
+            return tabulate(Affine<Residue<Mode>>{in(mode, element(a.x)), in(mode, element(a.y))},
+                            table);
+          },
+          false);
     }
     for (int entry = 0; entry < 3 * kMultipleCount; ++entry) {
       const Digit digit = Digit::of(entry / 3, entry % 3, 0);
-      ASSERT_EQ(point({table[digit].x, table[digit].y, table.z}), value_of(digit) * a) << entry;
+      ASSERT_EQ(point({table.at(z, digit).x, table.at(z, digit).y, z}), value_of(digit) * a)
+          << entry;
     }
   }
 }
@@ -121,15 +130,15 @@ TEST(Ladder, WholeAndInParts) {
     const Int k = i < 20 ? Int(i) : random.edge_scalar();
     Job job = {};
     job.digits = digits_of(k);
-    job.multiples.z = tabulate(affine(a), job.multiples);
-    ASSERT_EQ(point(ladder(Exact{}, job.digits, 0, kDigitCount, job.multiples)), k * a);
+    job.multiples.z = tabulate(affine(a), job.multiples).bits;
+    ASSERT_EQ(point(ladder(Field(), job.digits, 0, kDigitCount, job.multiples)), k * a);
     const int cut = random.between(1, kDigitCount - 1);
     job.multiply_key(0, 0, cut);
     job.multiply_key(1, cut, kDigitCount);
     ASSERT_EQ(point(job.key_part[0].point + job.key_part[1].point), k * a);
     job.key_part[0] = job.key_part[1] = {};
-    job.multiply_key(Pair(0, true), 0, 0, cut);
-    job.multiply_key(Pair(0, true), 1, cut, kDigitCount);
+    job.multiply_key(0, 0, cut, Pair(0, true));
+    job.multiply_key(1, cut, kDigitCount, Pair(0, true));
     ASSERT_EQ(point(job.key_part[0].point + job.key_part[1].point), k * a);
   }
 }
@@ -138,7 +147,7 @@ TEST(Ladder, WholeAndInParts) {
 TEST(Ladder, AfterALossOnlyTheExactPassCounts) {
   Random random(10);
   const Int k = random.scalar();
-  const std::function<void(uint32_t*)> spoil = [](uint32_t* words) { ++words[3]; };
+  const Strike spoil = [](uint8_t* value, size_t /*size*/) { ++value[12]; };
   for (const bool force_loss : {false, true}) {
     Job job = {};
     job.problem.x = generator().x;
@@ -149,7 +158,7 @@ TEST(Ladder, AfterALossOnlyTheExactPassCounts) {
     job.multiply_key(0, 0, kDigitCount);
     hooks = {};
     EXPECT_EQ(job.detours.redone, job.force_loss);
-    EXPECT_EQ(point(job.key_part[0].unscale(generator().y)) == k * g(), force_loss);
+    EXPECT_EQ(point(job.key_part[0].unscale(field(generator().y))) == k * g(), force_loss);
   }
 }
 
@@ -159,23 +168,23 @@ TEST(Multiples, AKeyThatLosesACarryIsRedone) {
   Point key;
   for (int i = 0; i < 100 && job.detours.redone == 0; ++i) {
     key = random.edge_point();
-    job.problem.x = element(key.x);
+    job.problem.x = words(key.x);
     job.tabulate_key();
   }
   ASSERT_TRUE(job.detours.redone);
   const Digit digit = Digit::of(kMultipleCount - 1, 0, 0);
-  EXPECT_EQ(
-      point({job.multiples[digit].x, job.multiples[digit].y, job.multiples.z * element(key.y)}),
-      value_of(digit) * key);
+  EXPECT_EQ(point({job.multiples.at(Field(), digit).x, job.multiples.at(Field(), digit).y,
+                   field(job.multiples.z) * element(key.y)}),
+            value_of(digit) * key);
 }
 
 // A table of any width, of which only the entries that are used get computed.
 class LazyTable {
  public:
   explicit LazyTable(uint32_t bits) : view_{nullptr, bits} {
-    memory_.reset(static_cast<Affine<>*>(std::calloc(view_.size(), sizeof(Affine<>))));
+    memory_.reset(static_cast<Affine<U256>*>(std::calloc(view_.size(), sizeof(Affine<U256>))));
     view_.entries = memory_.get();
-    for (uint32_t window = 0; window < view_.windows(); ++window) view_.fill_first(window);
+    for (uint32_t window = 0; window < view_.windows(); ++window) fill_first(view_, window);
   }
 
   const GeneratorTable& for_scalar(const Int& k) const {
@@ -184,7 +193,7 @@ class LazyTable {
     for (uint32_t window = 0; rest != 0; ++window) {
       const Int digit = rest % radix > radix / 2 ? rest % radix - radix : rest % radix;
       const uint32_t size = words(std::max(digit, -digit)).word[0];
-      if (size != 0) view_.fill_other(window * view_.window_size() + size - 1);
+      if (size != 0) fill_other(view_, window * view_.window_size() + size - 1);
       rest = (rest - digit) / radix;
     }
     return view_;
@@ -192,7 +201,7 @@ class LazyTable {
 
  private:
   GeneratorTable view_;
-  std::unique_ptr<Affine<>, void (*)(void*)> memory_{nullptr, std::free};
+  std::unique_ptr<Affine<U256>, void (*)(void*)> memory_{nullptr, std::free};
 };
 
 TEST(Generator, EveryWidthOfWindow) {
@@ -207,10 +216,12 @@ TEST(Generator, EveryWidthOfWindow) {
     for (int i = 0; i < 30; ++i) scalars.push_back(random.edge_scalar());
     for (const Int& k : scalars) {
       Job job = {};
-      job.problem.b = {words(k)};
+      job.problem.b = words(k);
       job.multiply_generator(table.for_scalar(k));
       ASSERT_EQ(point(job.generator_part), k * g()) << bits << "-bit windows";
-      ASSERT_EQ(point(times_generator(Exact{}, {words(k)}, table.for_scalar(k))), k * g());
+      ASSERT_EQ(
+          point(times_generator(Field(), WindowDigits(GpuScalar{words(k)}), table.for_scalar(k))),
+          k * g());
     }
   }
 }
@@ -221,16 +232,18 @@ TEST(Generator, ALostCarryIsRedone) {
   const LazyTable lazy(4);
   const GeneratorTable& table = lazy.for_scalar(17);
   Job job = {};
-  job.problem.b = {{17}};
+  job.problem.b = {17};
+  const auto entry = [](const Point& a) { return Affine<U256>{words(a.x), words(a.y)}; };
   Point planted;
   for (int i = 0; i < 100 && job.detours.redone == 0; ++i) {
     planted = random.point_from(random.edge_value());
-    table.at(0, 1) = affine(random.point_from(random.edge_words()));
-    table.at(1, 1) = affine(planted);
+    table.at(0, 1) = entry(random.point_from(random.edge_words()));
+    table.at(1, 1) = entry(planted);
     job.multiply_generator(table);
   }
   ASSERT_TRUE(job.detours.redone);
-  EXPECT_EQ(point(job.generator_part), point(Jacobian<>::from(table.at(0, 1))) + planted);
+  EXPECT_EQ(point(job.generator_part),
+            point(Jacobian<Field>::from(field(table.at(0, 1)))) + planted);
 }
 
 TEST(SharedInversion, SkipsJobsThatAreRejectedOrDoNotDivide) {
@@ -243,10 +256,9 @@ TEST(SharedInversion, SkipsJobsThatAreRejectedOrDoNotDivide) {
       const bool is_schnorr = !pending && random.coin();
       jobs[i].state = pending || is_schnorr ? State::kPosed : State::kRejected;
       jobs[i].problem.goal = is_schnorr ? Goal::kXAndEven : Goal::kXModN;
-      jobs[i].problem.divisor = {
-          words(values.emplace_back(pending ? random.edge_scalar() : Int(0)))};
+      jobs[i].problem.divisor = words(values.emplace_back(pending ? random.edge_scalar() : Int(0)));
     }
-    invert_together<Divisors>(jobs.data(), 6);
+    Divisors{jobs.data()}.invert(6);
     for (size_t i = 0; i < jobs.size(); ++i) {
       ASSERT_EQ(integer(jobs[i].inverse_divisor.bits), vectors::inverse_mod(values[i], n()));
     }

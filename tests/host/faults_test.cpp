@@ -18,6 +18,8 @@ class Faults : public StandInTest {
     config.timeout_ms = 1;
     config.threads = 1;
     config.gpu_min_rows = 1;
+    config.max_cpu_engine =
+        K1B_ENGINE_LIBSECP256K1;  // It has no table to build, hundreds of times.
     return config;
   }
 
@@ -152,7 +154,7 @@ TEST_F(Faults, ABatchAllocatesNothing) {
   const Row& row = sample.rows[0];
   Bytes valid(sample.rows.size());
   for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_CPU}) {
-    const Context context(config(backend));
+    const Context context(client::config_for(backend));
     const int64_t allocations = stand_in().allocations;
     fail_allocation(0);
     const k1b_status status = k1b_ecdsa_recover(

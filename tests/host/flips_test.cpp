@@ -61,15 +61,15 @@ class Bench {
     // The state is hit during an operation or between two kernels, by turns.
     const bool in_state = flip.place == Place::kRowState;
     const bool between = in_state && flip.when % 2 == 0;
-    const std::function<void(uint32_t*)> strike = [&](uint32_t* words) {
-      in_state ? flip_in(jobs_.data(), sizeof(Job)) : flip_in(words, 32);
+    const Strike strike = [&](uint8_t* value, size_t size) {
+      in_state ? flip_in(jobs_.data(), sizeof(Job)) : flip_in(value, size);
     };
     // The row takes one entry of a window, so all of them stand for that one.
     const auto flip_window = [&] {
       const GeneratorTable& table = chunk_.generator;
       const size_t first = flip.when % table.windows() * table.window_size();
       for (size_t i = 0; i < table.window_size() && flip.place == Place::kTable; ++i) {
-        flip_in(&table_[first + i], sizeof(Affine<>));
+        flip_in(&table_[first + i], sizeof(Affine<U256>));
       }
     };
     hooks = {.strike = &strike, .self_checks = self_checks};
@@ -121,7 +121,7 @@ class Bench {
 
   alignas(16) uint8_t packed_[kMaxRowSize] = {};
   alignas(4) uint8_t result_[24] = {};
-  std::vector<Affine<>> table_;
+  std::vector<Affine<U256>> table_;
   std::vector<Job> jobs_;
   Chunk chunk_ = {};
   Plan plan_{GeneratorTable{nullptr, kTableBits}};

@@ -53,7 +53,17 @@ class InTemporaryFolder(unittest.TestCase):
         """A repository of what the library and its packages need, as the files are now."""
         source = self.folder / "source"
         built = shutil.ignore_patterns("target", "Cargo.lock", "__pycache__")
-        for part in ("bindings", "cmake", "cuda", "examples", "include", "lib", "math", "vectors"):
+        for part in (
+            "bindings",
+            "cmake",
+            "cuda",
+            "examples",
+            "include",
+            "lib",
+            "math",
+            "simd",
+            "vectors",
+        ):
             shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=built)
         for part in ("CMakeLists.txt", "LICENSE", "pyproject.toml"):
             shutil.copy(ROOT / part, source)

@@ -97,10 +97,6 @@ def difference(_, a, b):
     return join(a) - join(b)
 
 
-def is_less(numbers, a, b):
-    return -1 * numbers.split(join(a) - join(b), 256)[0]
-
-
 def field_claims():
     for mode in ("exact", "hasty"):
         for name, sizes, draw, truth, scale in [
@@ -121,7 +117,6 @@ CLAIMS = {
     "product": Claim((8, 8), edges.pair, product),
     "square_wide": Claim((8,), edges.root, lambda numbers, a: product(numbers, a, a)),
     "square_and_twice": Claim((8, 8), edges.pair, square_and_twice),
-    "less": Claim((8, 8), edges.pair, is_less),
     **dict(field_claims()),
     "hasty_difference": Claim((16, 16), edges.wide_pair, difference, P, hasty=True),
     "exact_canonical": Claim((8,), one(edges.value), itself, P, below=P),

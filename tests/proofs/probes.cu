@@ -28,7 +28,6 @@ __device__ __forceinline__ U512 wide(const U256* in) { return *reinterpret_cast<
 PROBE(product, U256, U512) { *out = wide_product(U256(in[0]), U256(in[1])); }
 PROBE(square_wide, U256, U512) { *out = wide_square(U256(*in)); }
 PROBE(square_and_twice, U256, U512) { *out = wide_square(U256(in[0]), ProductSum(in[1])); }
-PROBE(less, U256, uint32_t) { *out = in[0] < in[1] ? 1 : 0; }
 
 PROBE(exact_reduce, U512, Field) { *out = reduce(Exact{}, *in); }
 PROBE(exact_add, Field, Field) { *out = in[0] + in[1]; }
@@ -44,8 +43,8 @@ HASTY(hasty_negate, 1, -x(0))
 HASTY(hasty_half, 1, half(x(0)))
 HASTY(hasty_difference, 4, reduce_difference(x(0).mode(), wide(in), wide(in + 2)))
 
-PROBE(scalar_reduce, U512, Scalar) { *out = reduce_mod_n(*in); }
-PROBE(scalar_negate, Scalar, Scalar) { *out = -*in; }
+PROBE(scalar_reduce, U512, Scalar<CarryChains>) { *out = Scalar<CarryChains>::reduce(*in); }
+PROBE(scalar_negate, Scalar<CarryChains>, Scalar<CarryChains>) { *out = -*in; }
 
 // These two are only counted. Each is a product and a reduction, which are proved apart.
 HASTY(counted_multiply, 2, x(0) * x(1))

@@ -12,6 +12,6 @@ def constant(file, name, index=0):
     return int(re.findall(r'from_hex(?:<\d>)?\("(\w+)"\)', text[text.index(name) :])[index], 16)
 
 
-P = constant("cuda/arithmetic/field.h", "field_prime")
+P = constant("math/field.h", "field_prime")
 N = constant("math/integers/scalar.h", "group_order")
 BETA = constant("math/curve/multiples.h", "kOnce")

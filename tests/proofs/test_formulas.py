@@ -110,8 +110,6 @@ CLAIMS = {
     "twice": gives(add(ONE, ONE)),
     "add_distinct": gives(SUM),
     "xyzz_add_distinct": gives(SUM),
-    "paired_twice": gives(add(ONE, ONE)),
-    "paired_add_distinct": gives(SUM),
     "add": gives(SUM),
     "add_equal": gives(add(ONE, ONE)),
     "table": fills_the_table,

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "programs/generator/ordinary.h"
+#include "tests/support/ifma_twin.h"
 
 namespace k1b::test {
 
@@ -17,12 +18,36 @@ void GpuTest::SetUp() {
 
 void BackendTest::SetUp() {
   if (GetParam() == K1B_BACKEND_CUDA) GpuTest::SetUp();
+  const k1b_engine engine = config_of(GetParam()).max_cpu_engine;
+  if (engine != K1B_ENGINE_BEST && context().info().cpu_engine != engine) {
+    ASSERT_EQ(context().info().cpu_faults, 0U);
+    GTEST_SKIP() << "this CPU lacks " << k1b_engine_name(engine);
+  }
+}
+
+// An engine that is wrong could hide behind its self-checks and libsecp256k1.
+void BackendTest::TearDown() {
+  if (GetParam() < kOnAvx2) return;
+  EXPECT_EQ(context().info().cpu_faults, 0U);
+}
+
+k1b_config config_of(k1b_backend parameter) {
+  if (parameter < kOnAvx2) return client::config_for(parameter);
+  k1b_config config = client::config_for(K1B_BACKEND_CPU);
+  config.max_cpu_engine = parameter == kOnAvx2 ? K1B_ENGINE_AVX2 : K1B_ENGINE_IFMA;
+  return config;
+}
+
+std::string backend_name(const testing::TestParamInfo<k1b_backend>& each) {
+  if (each.param < kOnAvx2) return client::name_of_backend(each.param);
+  return k1b_engine_name(config_of(each.param).max_cpu_engine);
 }
 
 const Context& BackendTest::context() {
   // Never destroyed: at exit, CUDA and the stand-in may be gone first.
   static auto& contexts = *new std::map<k1b_backend, Context>;
-  return contexts.try_emplace(GetParam(), client::config_for(GetParam())).first->second;
+  const TwinOffered twin(GetParam() == kOnIfma);
+  return contexts.try_emplace(GetParam(), config_of(GetParam())).first->second;
 }
 
 void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
@@ -41,7 +66,9 @@ void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
     }
   };
   const size_t small = context().info().small_batch_rows;
-  if (small == 0) return expect_run(0, rows.size());
+  // Schnorr rows make one call for each size of message, and a lone row never reaches the lanes.
+  if (small == 0)
+    return expect_run(0, rows.size() * (kind == Check::kSchnorr || rows.size() == 1 ? 2 : 1));
   // The sizes that take the paired kernels, and the spread ones.
   for (const size_t size : {small / 2, small}) {
     for (size_t first = 0; first < rows.size(); first += size) {

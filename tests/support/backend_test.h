@@ -28,6 +28,12 @@ inline bool is_stand_in(const Context& context) {
 // scripts/sanitize sets it.
 inline const bool kSanitized = std::getenv("ASAN_OPTIONS") != nullptr;
 
+// Beside the real backends, a test's parameter may be the CPU backend with one engine. Those skip
+// on a CPU that lacks it, unless a twin is linked in its place.
+constexpr k1b_backend kOnAvx2 = 4;
+constexpr k1b_backend kOnIfma = 5;
+k1b_config config_of(k1b_backend parameter);
+
 // Skips without a GPU.
 class GpuTest : public testing::Test {
  protected:
@@ -37,6 +43,7 @@ class GpuTest : public testing::Test {
 class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backend> {
  protected:
   void SetUp() override;
+  void TearDown() override;
 
   // One context for all tests of the backend.
   static const Context& context();
@@ -49,13 +56,17 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
                                            k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 };
 
-inline std::string backend_name(const testing::TestParamInfo<k1b_backend>& each) {
-  return std::array{"auto", "cuda", "cpu"}.at(static_cast<size_t>(each.param));
-}
+std::string backend_name(const testing::TestParamInfo<k1b_backend>& each);
 
 #define K1B_ON_EACH_BACKEND(Suite)                                                        \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(K1B_BACKEND_CPU, K1B_BACKEND_CUDA), \
                            backend_name)
+
+// For the tests of verdicts.
+#define K1B_ON_EACH_ENGINE(Suite)                                                            \
+  INSTANTIATE_TEST_SUITE_P(                                                                  \
+      On, Suite, testing::Values(K1B_BACKEND_REFERENCE, kOnAvx2, kOnIfma, K1B_BACKEND_CUDA), \
+      backend_name)
 
 // Runs `work` in a forked child, and expects its expectations to hold there.
 void expect_in_child(const std::function<void()>& work);

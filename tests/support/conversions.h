@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "math/curve/point.h"
+#include "cuda/arithmetic/field.h"
+#include "math/integers/scalar.h"
 #include "programs/generator/random.h"
 
 namespace k1b::vectors {
@@ -24,6 +25,8 @@ using vectors::n;
 using vectors::p;
 using vectors::Point;
 using vectors::Random;
+
+using GpuScalar = Scalar<CarryChains>;
 
 template <int N = 8>
 Uint<N> words(const Int& a) {
@@ -47,10 +50,10 @@ Int residue(const Residue<Mode>& a) {
   return integer(a.bits) % p();
 }
 
-inline Affine<> affine(const Point& a) { return {element(a.x), element(a.y)}; }
+inline Affine<Field> affine(const Point& a) { return {element(a.x), element(a.y)}; }
 
 // With a random z, or any x and y for infinity.
-inline Jacobian<> jacobian(const Point& a, Random& random) {
+inline Jacobian<Field> jacobian(const Point& a, Random& random) {
   const Int z = random.edge_scalar();
   if (a.is_infinity()) {  // With y^2 = x^3, as the formulas leave it.
     return {element(z * z % p()), element(z * z * z % p()), element(random.pick<Int>({0, p()}))};

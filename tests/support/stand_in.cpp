@@ -25,10 +25,10 @@ void run_kernel(Launch launch, const Chunk& chunk) {
   // The real steps build each size of table once. The tests open hundreds of contexts.
   if (launch.step == Step::kFillOtherEntries && chunk.generator.at(0, 1).x == generator().x) {
     static std::mutex mutex;
-    static std::map<uint32_t, std::vector<Affine<>>> tables;
+    static std::map<uint32_t, std::vector<Affine<U256>>> tables;
     const std::lock_guard lock(mutex);
     const GeneratorTable& table = chunk.generator;
-    std::vector<Affine<>>& built = tables[table.bits];
+    std::vector<Affine<U256>>& built = tables[table.bits];
     if (built.empty()) {
       test::run_on_host(launch, chunk);
       built.assign(table.entries, table.entries + table.size());

@@ -27,6 +27,8 @@ HighS: TypeAlias = Literal["accept", "reject"]
 T = TypeVar("T")
 
 _MAX_MESSAGE_SIZE = 65536
+_BACKENDS = {"auto": 0, "cuda": 1, "cpu": 2, "reference": 3}
+_ENGINES = {"best": 0, "libsecp256k1": 1, "avx2": 2, "ifma": 3}
 
 
 def _choose(name: str, word: str, choices: Mapping[str, T]) -> T:
@@ -66,20 +68,23 @@ class Context:
 
     With "auto", the CPU does the work where there is no GPU or where that is quicker. In a forked
     child an inherited context works on the calling thread, and "cuda" raises Error.
+    "reference" is libsecp256k1 alone, for an independent recheck.
 
     threads=0 is one for each CPU, and max_device_memory=0 is 1 GiB.
     """
 
     def __init__(
         self,
-        backend: Literal["auto", "cuda", "cpu"] = "auto",
+        backend: Literal["auto", "cuda", "cpu", "reference"] = "auto",
         device: int = 0,
         threads: int = 0,
         max_device_memory: int = 0,
+        max_cpu_engine: Literal["best", "libsecp256k1", "avx2", "ifma"] = "best",
     ) -> None:
-        self._settings = (backend, device, threads, max_device_memory)
-        number = _choose("backend", backend, {"auto": 0, "cuda": 1, "cpu": 2})
-        self._native = _native.Context(number, device, threads, max_device_memory)
+        self._settings = (backend, device, threads, max_device_memory, max_cpu_engine)
+        number = _choose("backend", backend, _BACKENDS)
+        engine = _choose("max_cpu_engine", max_cpu_engine, _ENGINES)
+        self._native = _native.Context(number, device, threads, max_device_memory, engine)
 
     def close(self) -> None:
         """Frees its memory and threads, once any running calls have ended."""

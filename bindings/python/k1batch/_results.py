@@ -63,7 +63,7 @@ class Senders(_Rows):
 @dataclass(frozen=True)
 class Info:
     backend: str
-    """Where large calls go now: "cuda" or "cpu"."""
+    """Where large calls go now: "cuda", "cpu" or "reference"."""
     device_name: str
     device_status: str
     """Why the GPU is not in use, or how it last failed, or "ok"."""
@@ -71,3 +71,7 @@ class Info:
     gpu_rows: int
     cpu_rows: int
     device_faults: int
+    cpu_engine: str
+    """What judges rows on the CPU: "ifma", "avx2" or "libsecp256k1"."""
+    cpu_faults: int
+    """Rows that failed its self-check, and went to libsecp256k1."""

@@ -267,6 +267,15 @@ def test_contiguous_columns_are_not_copied(context):
     assert peak < 32 * len(rows)
 
 
+@pytest.mark.parametrize(
+    "options", [{"backend": "reference"}, {"backend": "cpu", "max_cpu_engine": "libsecp256k1"}]
+)
+def test_libsecp256k1_alone(options):
+    context, table = k1batch.Context(**options), load("ethereum")
+    expect_addresses(context.ethereum_senders(table["transaction"]), table["address"])
+    assert (context.info.backend, context.info.cpu_engine) == (options["backend"], "libsecp256k1")
+
+
 def test_a_failed_call_raises():
     with pytest.raises(k1batch.Error) as caught:
         k1batch.Context("cuda", device=999)
@@ -279,8 +288,8 @@ def test_a_failed_call_raises():
 
 def test_the_gil_is_released_and_closing_waits():
     table = load("ethereum")
-    transactions = pa.array(table["transaction"] * 2000)
-    context = k1batch.Context("cpu", threads=1)
+    transactions = pa.array(table["transaction"] * 200)
+    context = k1batch.Context("reference", threads=1)
     found = []
     caller = threading.Thread(target=lambda: found.append(context.ethereum_senders(transactions)))
     caller.start()
@@ -288,7 +297,7 @@ def test_the_gil_is_released_and_closing_waits():
     assert context.info.cpu_rows == 0  # The call is still running.
     context.close()
     caller.join()
-    expect_addresses(found[0], table["address"] * 2000)
+    expect_addresses(found[0], table["address"] * 200)
 
 
 @pytest.mark.parametrize("call", ["ethereum_senders([raw] * 20)", "__init__()"])

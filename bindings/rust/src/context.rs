@@ -13,8 +13,22 @@ pub enum Backend {
     Auto = 0,
     /// The GPU, or an error.
     Cuda = 1,
-    /// libsecp256k1 on a pool of threads.
+    /// The fastest engine that this CPU has, on a pool of threads.
     Cpu = 2,
+    /// libsecp256k1 alone, for an independent recheck.
+    Reference = 3,
+}
+
+/// What judges rows on the CPU, from the slowest to the fastest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Engine {
+    /// One row at a time.
+    Libsecp256k1 = 1,
+    /// Four rows at a time.
+    Avx2 = 2,
+    /// Eight rows at a time.
+    Ifma = 3,
 }
 
 /// Those of `k1b_config`.
@@ -28,6 +42,8 @@ pub struct Options {
     pub threads: u32,
     /// In bytes. The default is 1 GiB.
     pub max_device_memory: Option<u64>,
+    /// The fastest engine that the CPU may use. The default is the best that it has.
+    pub max_cpu_engine: Option<Engine>,
 }
 
 /// What a node should log now and then.
@@ -46,6 +62,10 @@ pub struct Info {
     pub cpu_rows: u64,
     /// Calls and batches that the GPU did not finish.
     pub device_faults: u64,
+    /// The one in use.
+    pub cpu_engine: Engine,
+    /// Rows that failed its self-check, and went to libsecp256k1.
+    pub cpu_faults: u64,
 }
 
 /// The GPU and a pool of threads. Open one for the process: the calls of all threads share the
@@ -78,6 +98,7 @@ impl Context {
         config.max_device_memory = options
             .max_device_memory
             .unwrap_or(config.max_device_memory);
+        config.max_cpu_engine = options.max_cpu_engine.map_or(0, |engine| engine as i64);
         // SAFETY: both pointers are to locals.
         check(unsafe { ffi::k1b_open(&config, &mut handle) })?;
         Ok(Self {
@@ -98,10 +119,10 @@ impl Context {
             ))?;
             let info = info.assume_init();
             Ok(Info {
-                backend: if info.backend == Backend::Cuda as i32 {
-                    Backend::Cuda
-                } else {
-                    Backend::Cpu
+                backend: match info.backend {
+                    1 => Backend::Cuda,
+                    3 => Backend::Reference,
+                    _ => Backend::Cpu,
                 },
                 device_name: CStr::from_ptr(info.device_name.as_ptr())
                     .to_string_lossy()
@@ -110,6 +131,12 @@ impl Context {
                 gpu_rows: info.gpu_rows,
                 cpu_rows: info.cpu_rows,
                 device_faults: info.device_faults,
+                cpu_engine: match info.cpu_engine {
+                    1 => Engine::Libsecp256k1,
+                    2 => Engine::Avx2,
+                    _ => Engine::Ifma,
+                },
+                cpu_faults: info.cpu_faults,
             })
         }
     }

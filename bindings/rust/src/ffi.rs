@@ -22,6 +22,7 @@ pub struct Config {
     pub timeout_ms: u32,
     pub max_device_memory: u64,
     pub gpu_min_rows: u64,
+    pub max_cpu_engine: i64,
 }
 
 #[repr(C)]
@@ -38,6 +39,11 @@ pub struct Info {
     pub cpu_rows: u64,
     pub detour_rows: u64,
     pub device_faults: u64,
+    pub cuda_error: i64,
+    pub redone_rows: u64,
+    pub cpu_engine: i64,
+    pub cpu_detour_rows: u64,
+    pub cpu_faults: u64,
 }
 
 /// Both `k1b_in` and `k1b_out`.

@@ -10,7 +10,7 @@ mod values;
 
 pub use batch::{Batch, InFlight, Results, Row};
 pub use checks::{Recovered, Senders};
-pub use context::{Backend, Context, Info, Options};
+pub use context::{Backend, Context, Engine, Info, Options};
 pub use error::{Error, Result};
 pub use values::{
     signature_from_der, signature_from_lax_der, HighS, Key, PublicKey, Reason, Transactions,

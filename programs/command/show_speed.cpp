@@ -1,0 +1,107 @@
+// `speed`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/base/stopwatch.h"
+#include "programs/command/commands.h"
+#include "programs/generator/ordinary.h"
+#include "programs/shared/program.h"
+
+namespace k1b::cli {
+namespace {
+
+// About a block's checks. Signing is slower than what is timed, so the rows repeat.
+constexpr size_t kRows = 8192;
+constexpr size_t kDistinctRows = 1024;
+
+struct Contender {
+  std::string name;
+  client::Context context;
+};
+
+// libsecp256k1 comes first.
+std::vector<Contender> open_all(k1b_config config) {
+  std::vector<Contender> all;
+  config.backend = K1B_BACKEND_REFERENCE;
+  all.push_back({"libsecp256k1", client::Context(config)});
+  config.backend = K1B_BACKEND_CPU;
+  for (const k1b_engine engine : {K1B_ENGINE_AVX2, K1B_ENGINE_IFMA}) {
+    config.max_cpu_engine = engine;
+    client::Context context(config);
+    if (context.info().cpu_engine != engine) continue;
+    all.push_back({fmt::format("cpu ({})", k1b_engine_name(engine)), std::move(context)});
+  }
+  config.backend = K1B_BACKEND_AUTO;
+  config.gpu_min_rows = 1;
+  client::Context context(config);
+  if (context.info().backend == K1B_BACKEND_CUDA) all.push_back({"cuda", std::move(context)});
+  return all;
+}
+
+// Signed rows of one check, of which one in a hundred is spoiled.
+class Trial {
+ public:
+  explicit Trial(Check check) : check_(check), valid_(kRows), addresses_(20 * kRows) {
+    vectors::Random random(1);
+    while (rows_.size() < kDistinctRows) {
+      client::Row& row = rows_.emplace_back(vectors::signed_row(check, random));
+      if (rows_.size() % 100 == 0) vectors::corrupt(check, row, random);
+      std::copy(row.message.begin(), row.message.end(), row.digest.begin());
+    }
+    while (rows_.size() < kRows) rows_.push_back(rows_[rows_.size() - kDistinctRows]);
+  }
+
+  // The seconds of one call. Its answers must be those of the first.
+  double time(const Contender& contender) {
+    client::RowViews views = client::views_of(rows_.front());
+    views.message = views.digest;
+    std::fill(valid_.begin(), valid_.end(), 2);
+    std::fill(addresses_.begin(), addresses_.end(), 2);
+    const Stopwatch stopwatch;
+    client::throw_on_error(client::call(contender.context.get(), check_, kRows, views,
+                                        K1B_HIGH_S_ACCEPT,
+                                        {valid_.data(), {}, {addresses_.data(), 20}}));
+    const double seconds = stopwatch.seconds();
+    if (expected_.first.empty()) expected_ = {valid_, addresses_};
+    if (valid_ != expected_.first || addresses_ != expected_.second) {
+      throw std::runtime_error(contender.name + " disagrees with libsecp256k1");
+    }
+    return seconds;
+  }
+
+ private:
+  Check check_;
+  std::vector<client::Row> rows_;
+  Bytes valid_, addresses_;
+  std::pair<Bytes, Bytes> expected_;
+};
+
+}  // namespace
+
+int show_speed(const k1b_config& config) {
+  const std::vector<Contender> all = open_all(config);
+  std::string line =
+      fmt::format("Thousands of rows a second, in calls of {} rows on {} threads\n{:8}", kRows,
+                  all.front().context.info().threads, "");
+  for (const Contender& each : all)
+    line += fmt::format("{:>{}}", each.name, &each == all.data() ? 13 : 18);
+  client::write_output(line + '\n');
+  for (const Check check : kChecks) {
+    Trial trial(check);
+    std::vector<std::array<double, 3>> seconds(all.size());
+    for (size_t turn = 0; turn < 3; ++turn) {
+      for (size_t i = 0; i < all.size(); ++i) seconds[i].at(turn) = trial.time(all[i]);
+    }
+    for (auto& each : seconds) std::sort(each.begin(), each.end());
+    line = fmt::format("{:8}{:13.0f}", name_of(check), kRows / seconds[0][1] / 1e3);
+    for (size_t i = 1; i < all.size(); ++i) {
+      line += fmt::format("{:>18}", fmt::format("{:.0f} ({:.1f}x)", kRows / seconds[i][1] / 1e3,
+                                                seconds[0][1] / seconds[i][1]));
+    }
+    client::write_output(line + '\n');
+  }
+  return 0;
+}
+
+}  // namespace k1b::cli

@@ -1,0 +1,66 @@
+// The engine for AVX2 with FMA: four rows at a time, in 6 limbs of 43 bits that are held in
+// doubles.
+#define K1B_TARGET avx2
+#include "simd/target.h"
+
+#ifdef __x86_64__
+K1B_BEGIN_TARGET("avx2,fma,bmi,bmi2")
+
+#include "simd/field43.h"
+#include "simd/passes.h"
+
+namespace k1b::inline K1B_TARGET {
+
+struct Instructions {
+  static constexpr size_t kLanes = 4;
+  using Words [[gnu::vector_size(32)]] = uint64_t;
+  using Reals [[gnu::vector_size(32)]] = double;
+
+  static K1B_ALWAYS_INLINE Reals fused(Reals a, Reals b, Reals sum) {
+    return _mm256_fmadd_pd(a, b, sum);
+  }
+
+  // From 2^52 to 2^53, a double's low 52 bits are the integer that it has above 2^52.
+  static K1B_ALWAYS_INLINE Words to_words(Reals a) {
+    return Words(a + 0x1p52) ^ Words(Reals{} + 0x1p52);
+  }
+  static K1B_ALWAYS_INLINE Reals to_reals(Words a) {
+    return Reals(a | Words(Reals{} + 0x1p52)) - 0x1p52;
+  }
+
+  static K1B_ALWAYS_INLINE uint32_t zeros(Words a) {
+    return static_cast<uint32_t>(_mm256_movemask_pd(Reals(a == 0)));
+  }
+  static K1B_ALWAYS_INLINE Reals blend(uint32_t lanes, Reals theirs, Reals others) {
+    return (Words{1, 2, 4, 8} & lanes) == 0 ? others : theirs;
+  }
+
+  static K1B_ALWAYS_INLINE void transpose(const void* const (&rows)[4], Words (&words)[4]) {
+    for (int half = 0; half < 2; ++half) {
+      const auto of = [&](int row) K1B_INLINE_LAMBDA {
+        return Words(_mm256_loadu2_m128i(static_cast<const __m128i*>(rows[row + 2]) + half,
+                                         static_cast<const __m128i*>(rows[row]) + half));
+      };
+      words[2 * half] = __builtin_shufflevector(of(0), of(1), 0, 4, 2, 6);
+      words[2 * half + 1] = __builtin_shufflevector(of(0), of(1), 1, 5, 3, 7);
+    }
+  }
+};
+
+constexpr simd::Engine kEngine = engine_of<Field43<Instructions>>();
+
+}  // namespace k1b::inline K1B_TARGET
+
+K1B_END_TARGET
+#endif
+
+const k1b::simd::Engine* k1b::simd::avx2_engine() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
+    return &kEngine;
+  }
+#endif
+  return nullptr;
+}

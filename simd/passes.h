@@ -1,0 +1,133 @@
+// A pass of rows, from bytes to results: posing, forming groups, and the inversions that they
+// share.
+#pragma once
+
+#include "simd/generator_table.h"
+#include "simd/group.h"
+
+namespace k1b::inline K1B_TARGET {
+
+static_assert(simd::kRowSize == kMaxRowSize);
+
+template <class F>
+class Judge {
+ public:
+  void run(const GeneratorTable& table, simd::Pass& pass, size_t count, bool addresses) {
+    pose_rows(pass, count);
+    const Divisors divisors = {posed_};
+    bool divides = false;
+    for (uint32_t i = 0; i < posed_count_; ++i) divides |= divisors.has(i);
+    if (divides) invert_together(divisors, posed_count_, Scalar<WideWords>{{1}});
+    form_groups();
+    if (group_count_ == 0) return;
+    take_roots();
+    for (uint32_t i = 0; i < group_count_; ++i) groups_[i].conclude(multiplier_, table);
+    invert_denominators();
+    for (uint32_t i = 0; i < group_count_; ++i) groups_[i].write_results(addresses);
+  }
+
+ private:
+  struct Divisors {
+    Posed* rows;
+
+    bool has(uint32_t i) const { return rows[i].problem.divides(); }
+    Scalar<WideWords> of(uint32_t i) const { return {rows[i].problem.divisor}; }
+    Scalar<WideWords>& inverse_of(uint32_t i) const { return rows[i].inverse_divisor; }
+  };
+
+  // Each lane has a product of its own.
+  struct Denominators {
+    Group<F>* groups;
+
+    MaskOf<F> has(uint32_t i) const { return groups[i].has_fractions(); }
+    const F& of(uint32_t i) const { return groups[i].fractions.denominator; }
+    F& inverse_of(uint32_t i) const { return groups[i].inverse_denominator; }
+  };
+
+  // A malformed row takes no lane.
+  [[gnu::noinline]] void pose_rows(simd::Pass& pass, size_t count) {
+    posed_count_ = 0;
+    for (size_t i = 0; i < count; ++i) {
+      pass.results[i].finding = simd::Finding::kDamaged;
+      visit_row(pass.rows[i], [&](const auto& row) {
+        Posed& posed = posed_[posed_count_];
+        if (!pose<F>(row, pass.long_messages[i], posed.problem)) {
+          pass.results[i].finding = simd::Finding::kInvalid;
+          return;
+        }
+        posed.result = &pass.results[i];
+        posed.seal = posed.problem.seal().byte();
+        posed.is_tweak = row.header.check == Check::kTweak;
+        posed.is_intact = true;
+        ++posed_count_;
+      });
+    }
+  }
+
+  // Recoveries conclude in another way, and have groups of their own. Tweaks need no ladder, so
+  // they come last, and join others only to fill a group.
+  void form_groups() {
+    group_count_ = 0;
+    size_t lane = 0;
+    const auto place = [&](auto is_wanted) {
+      for (Posed* row = posed_; row != posed_ + posed_count_; ++row) {
+        if (!is_wanted(*row)) continue;
+        if (lane == 0) groups_[group_count_++].inverse_denominator = {};
+        for (size_t i = lane; i < F::kLanes; ++i)
+          groups_[group_count_ - 1].problems.rows.of[i] = row;
+        lane = (lane + 1) % F::kLanes;
+      }
+    };
+    place([](const Posed& row) { return row.problem.goal == Goal::kOutput; });
+    lane = 0;
+    place([](const Posed& row) { return row.problem.goal != Goal::kOutput && !row.is_tweak; });
+    place([](const Posed& row) { return row.is_tweak; });
+  }
+
+  // Each of a root's squares waits for the one before, so two groups take turns.
+  [[gnu::noinline]] void take_roots() {
+    const auto recovers = [&](uint32_t i) { return i < group_count_ && groups_[i].recovers(); };
+    const auto square_at = [&](uint32_t i) { return y_squared(groups_[i].problems.x()); };
+    uint32_t i = 0;
+    for (; recovers(i + 1); i += 2) {
+      const Both<F> roots = root_candidate(Both<F>{square_at(i), square_at(i + 1)});
+      groups_[i].root = roots.first;
+      groups_[i + 1].root = roots.second;
+    }
+    if (recovers(i)) groups_[i].root = root_candidate(square_at(i));
+  }
+
+  [[gnu::noinline]] void invert_denominators() {
+    invert_together(Denominators{groups_}, group_count_, F::from({1}));
+  }
+
+  Multiplier<F> multiplier_;
+  Group<F> groups_[simd::kPassRows / F::kLanes + 1];
+  Posed posed_[simd::kPassRows];
+  uint32_t group_count_;
+  uint32_t posed_count_;
+};
+
+// A T in the pass's working memory, with no initial value.
+template <class T>
+T& in_scratch(simd::Pass& pass) {
+  static_assert(sizeof(T) <= sizeof pass.scratch && std::is_trivially_default_constructible_v<T>);
+  return *new (pass.scratch) T;
+}
+
+template <class F>
+void build_table(simd::Table& table, simd::Pass& pass) {
+  in_scratch<TableBuilder<F>>(pass).build(view_of(table));
+}
+
+template <class F>
+void judge_pass(const simd::Table& table, simd::Pass& pass, size_t count, bool addresses) {
+  in_scratch<Judge<F>>(pass).run(view_of(table), pass, count, addresses);
+}
+
+template <class F>
+constexpr simd::Engine engine_of() {
+  return {F::kLanes, build_table<F>, judge_pass<F>};
+}
+
+}  // namespace k1b::inline K1B_TARGET

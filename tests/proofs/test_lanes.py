@@ -1,0 +1,239 @@
+"""The vector fields: each operation's bounds and its congruence, for all inputs.
+
+A bound is that of the result's type, and inputs may be anything that their types allow. So by
+induction the bounds hold throughout any formula that compiles.
+"""
+
+import os
+import subprocess
+import unittest
+from fractions import Fraction
+from pathlib import Path
+
+import z3
+from doubles import Double
+from edge_values import P
+from forms import Form, Forms
+
+# The result, as a function of the way to multiply and of the inputs.
+TRUTHS = {
+    "add": lambda _, a, b: a() + b(),
+    "subtract": lambda _, a, b: a() - b(),
+    "negate": lambda _, a: a() * -1,
+    "half": lambda _, a: a() * ((P + 1) // 2),
+    "product": lambda times, a, b: times(a, b),
+    "square": lambda times, a: times(a, a),
+    "square_minus_twice": lambda times, a, b: times(a, a) - b() * 2,
+    "product_minus_square": lambda times, a, b, c: times(a, b) - times(c, c),
+    "product_minus_product": lambda times, a, b, c, d: times(a, b) - times(c, d),
+    **dict.fromkeys(["carry", "from_words", "to_words"], lambda _, a: a()),
+}
+
+
+class Refuted(Exception):
+    pass
+
+
+def expect(condition):
+    if not condition:
+        raise Refuted
+
+
+def read_routines():
+    text = subprocess.check_output(Path(os.environ["BUILD"], "k1batch-trace-lanes"), text=True)
+    parts = (part.splitlines() for part in text.split("routine ")[1:])
+    return {tuple(name.split()): [line.split() for line in lines] for name, *lines in parts}
+
+
+def ranges(kind):
+    """The width of a kind of value's limbs, and the range of each."""
+    if kind == "words":
+        return 64, [(0, 2**64 - 1)] * 4
+    if kind == "field52":
+        return 52, [(0, 2**64 - 1)] * 4 + [(0, 2**49 - 1)]
+    most = int(kind.removeprefix("field43x")) << 43
+    return 43, [(-most, most)] * 6
+
+
+class Value:
+    def __init__(self, bits, limbs):
+        self.parts = [(limb, 1 << bits * i) for i, limb in enumerate(limbs)]
+
+    def __call__(self):
+        return sum(limb * weight for limb, weight in self.parts)
+
+
+class Words:
+    """Words of 64 bits, and the doubles that only pass integers to and from them."""
+
+    def __init__(self):
+        self.forms = Forms([])
+        self.multiply = self.forms.multiply
+        self.masks = {}  # The bit of which a word has 64 copies.
+
+    def unknown(self, low, high):
+        return self.forms.unknown(low, high)
+
+    def split(self, a, bits):
+        return self.forms.split(a, bits)
+
+    def low(self, a, bits):
+        return self.split(a, bits)[1]
+
+    def constant(self, text):
+        return int(float.fromhex(text)) if "p" in text else int(text)
+
+    def counted(self, kind, limbs):
+        return [*(self.low(x, 52) for x in limbs[:4]), limbs[4]] if kind == "field52" else limbs
+
+    def is_within(self, a, low, high):
+        return low <= Form.of(a).low and Form.of(a).high <= high
+
+    def run(self, name, op, a, b=None):
+        if op == "convert":
+            expect(self.is_within(a, 0, 2**52 - 1))
+            return a
+        if op in ("low", "high"):
+            product = self.multiply(self.low(a, 52), self.low(b, 52))
+            return self.forms.split(product, 52)[op == "low"]
+        if op == "carry":
+            expect(self.is_within(a, 0, 2**60 - 1))
+            return self.forms.split(a, 52)[0]
+        if op == "sub" and a == 0 and self.is_within(b, 0, 1):
+            self.masks[(b * (2**64 - 1)).key()] = b
+            return b * (2**64 - 1)
+        if op in ("add", "sub", "mul"):
+            exact = a * b if op == "mul" else a + b if op == "add" else a - b
+            if name.startswith("%w"):
+                return self.low(exact, 64)
+            expect(self.is_within(exact, -(2**53), 2**53))
+            return exact
+        if op == "shr":
+            return self.split(a, b)[0]
+        if op == "shl":
+            return self.low(a, 64 - b) * (1 << b)
+        if op == "or":
+            return self.forms.either(a, b)
+        if bit := self.masks.get(Form.of(a).key()):
+            return bit * b
+        expect(op == "and" and b & (b + 1) == 0)
+        return self.low(a, b.bit_length())
+
+    def conclude(self, name, result, truth):
+        if name != "to_words":
+            return expect(all(k % P == 0 for k in Form.of(result - truth).terms.values()))
+        solver = z3.SolverFor("QF_LIA")
+        solver.set(timeout=60_000)
+        solver.add(*self.forms.facts)
+        goal = z3.And(self.forms.is_zero_mod(result - truth, P), Form.of(result).smt < P)
+        return expect(solver.check(z3.Not(goal)) == z3.unsat)
+
+
+class Bits(Words):
+    """Words whose bits only move. Each bit is an unknown, so every cut is exact."""
+
+    def unknown(self, _, high):
+        return sum(self.forms.unknown(0, 1) * (1 << i) for i in range(high.bit_length()))
+
+    def split(self, a, bits):
+        parts = [(self.forms.unknowns[name], k) for name, k in Form.of(a).terms.items()]
+        below = sum(bit * (k % (1 << bits)) for bit, k in parts)
+        expect(self.is_within(below, 0, (1 << bits) - 1))
+        return sum(bit * (k >> bits) for bit, k in parts), below
+
+
+class Doubles:
+    def unknown(self, _, most):
+        return Double.unknown(most)
+
+    def multiply(self, a, b):
+        return a * b
+
+    def constant(self, text):
+        return Double.of(float.fromhex(text))
+
+    def counted(self, _, limbs):
+        return limbs
+
+    def is_within(self, a, _, most):
+        return a.grain.denominator == 1 and a.sizes()[1] <= most
+
+    def run(self, _, op, a, b, c=None):
+        return (a * b + c if op == "fused" else a + b if op == "add" else a - b).rounded()
+
+    def conclude(self, _, result, truth):
+        """Every unknown is a fraction over a power of two, and 2 has an inverse mod p."""
+        expect(all(Fraction(k).numerator % P == 0 for k in (result - truth).terms.values()))
+
+
+def prove(field, name, lines):
+    usual = Words if field == "ifma" else Doubles
+    machine = {"from_words": Bits, "to_words": Words}.get(name, usual)()
+    values, inputs = {}, []
+
+    def value(text):
+        return values[text] if text[0] == "%" else machine.constant(text)
+
+    def times(a, b):
+        return sum(machine.multiply(x, y) * (u * v) for x, u in a.parts for y, v in b.parts)
+
+    for first, second, *rest in lines:
+        if first in ("input", "output"):
+            bits, bounds = ranges(second)
+            for limb, bound in zip(rest, bounds, strict=True):
+                if first == "input":
+                    values[limb] = machine.unknown(*bound)
+                expect(second == "words" or machine.is_within(value(limb), *bound))
+            inputs.append(Value(bits, machine.counted(second, list(map(value, rest)))))
+        elif second != "unknown":
+            values[first] = machine.run(first, second, *map(value, rest))
+    result = inputs.pop()
+    machine.conclude(name, result(), TRUTHS[name](times, *inputs))
+
+
+def mutants(lines):
+    """Each instruction in turn loses a term or a carry, or has the wrong sign, half or shift."""
+    swaps = {"sub": "add", "low": "high", "high": "low"}
+    for place, (first, op, *x) in enumerate(lines):
+        if op in swaps:
+            wrong = [swaps[op], *x]
+        elif op == "add":
+            wrong = ["add", x[0], "0" if first.startswith("%w") else "0x0p0"]
+        elif op == "fused":
+            wrong = ["fused", x[0], "0x0p0", x[2]]
+        elif op in ("carry", "shr"):
+            wrong = ["shr", x[0], "64"]
+        else:
+            continue
+        yield first, [*lines[:place], [first, *wrong], *lines[place + 1 :]]
+
+
+ROUTINES = read_routines()
+
+
+class Lanes(unittest.TestCase):
+    def test_each_operation_keeps_its_bounds_and_its_congruence(self):
+        names = {(field, name) for field in ("ifma", "avx2") for name in TRUTHS}
+        self.assertEqual(set(ROUTINES), names - {("ifma", "carry")})
+        for (field, name), lines in ROUTINES.items():
+            with self.subTest(name, field=field):
+                prove(field, name, lines)
+
+    def test_no_proof_survives_a_wrong_instruction(self):
+        for (field, name), lines in ROUTINES.items():
+            every = list(mutants(lines))
+            chosen = every[:: 1 + len(every) // 40]
+            self.assertTrue(chosen)
+            for line, mutant in chosen:
+                with self.subTest(name, field=field, line=line):
+                    self.assertRaises((Refuted, NotImplementedError), prove, field, name, mutant)
+            print(f"{field} {name}: each of {len(chosen)} mutants fails the proof")
+
+    def test_no_proof_survives_a_looser_input(self):
+        lines = ROUTINES["avx2", "product_minus_product"]
+        looser = [[first, "field43x5" if first == "input" else op, *x] for first, op, *x in lines]
+        self.assertRaises(Refuted, prove, "avx2", "product_minus_product", looser)
+
+
+if __name__ == "__main__":
+    unittest.main()
