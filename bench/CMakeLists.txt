@@ -1,8 +1,9 @@
-# It measures a GPU, so a build without CUDA has no benchmark.
+find_package(benchmark REQUIRED)
+add_executable(k1batch-bench crowds.cpp engines.cpp lone_calls.cpp main.cpp senders.cpp timing.cpp workload.cpp)
+target_link_libraries(k1batch-bench PRIVATE
+  k1batch_readers k1batch_vectors k1batch_client k1batch benchmark::benchmark)
 if(K1BATCH_HAS_CUDA)
-  find_package(benchmark REQUIRED)
-  add_executable(k1batch-bench
-    arithmetic.cu crowds.cpp lone_calls.cpp main.cpp senders.cpp timing.cpp workload.cpp)
-  target_link_libraries(k1batch-bench PRIVATE
-    k1batch_readers k1batch_vectors k1batch_client k1batch benchmark::benchmark CUDA::cudart_static)
+  target_sources(k1batch-bench PRIVATE arithmetic.cu)
+  target_compile_definitions(k1batch-bench PRIVATE K1B_HAS_CUDA)
+  target_link_libraries(k1batch-bench PRIVATE CUDA::cudart_static)
 endif()

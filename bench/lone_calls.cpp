@@ -12,13 +12,7 @@ namespace {
 
 // Takes the next rows each time, so that none is in the CPU's cache.
 double time_next(k1b_backend backend, Columns& columns, size_t count) {
-  const client::Context& context = context_for(backend);
-  const size_t first = columns.take(count);
-  const Stopwatch stopwatch;
-  columns.call(context, first, count);
-  const double seconds = stopwatch.seconds();
-  expect(columns.check_and_spoil(first, count));
-  return seconds;
+  return columns.time(context_for(backend), columns.take(count), count);
 }
 
 Timing time_call(k1b_backend backend, Check kind, Mix mix, Shape shape, size_t count) {

@@ -6,6 +6,7 @@
 
 #include "bench/arithmetic.h"
 
+#ifdef K1B_HAS_CUDA
 namespace k1b::bench {
 namespace {
 
@@ -24,11 +25,15 @@ void add_arithmetic() {
 
 }  // namespace
 }  // namespace k1b::bench
+#endif
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+#ifdef K1B_HAS_CUDA
   k1b::bench::add_arithmetic();
+#endif
+  k1b::bench::add_engines();
   k1b::bench::add_lone_calls();
   k1b::bench::add_crowds();
   k1b::bench::add_senders();

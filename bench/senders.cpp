@@ -1,4 +1,5 @@
-// Raw transactions to senders, on the mainnet file in the folder that K1BATCH_VECTORS names.
+#include "bench/senders.h"
+
 #include <fstream>
 
 #include "bench/timing.h"
@@ -40,33 +41,36 @@ Repeated repeat_file(size_t count) {
   return all;
 }
 
-Timing time_senders(size_t count) {
-  static const Repeated all = repeat_file(kMillion);
-  k1b_context* context = context_for(K1B_BACKEND_AUTO).get();
-  Bytes valid(count);
-  Bytes reasons(count);
-  Bytes addresses(20 * count);
+Timing time_next_senders(size_t count) {
   size_t first = 0;
   return median_of([&] {
     first = first + 2 * count <= kMillion ? first + count : 0;
-    std::fill(addresses.begin(), addresses.end(), 0);
-    const Stopwatch stopwatch;
-    const k1b_status status = k1b_ethereum_senders(
-        context, count, all.transactions.bytes.data(), &all.transactions.offsets[first], 1,
-        K1B_HIGH_S_REJECT, {addresses.data(), 20}, valid.data(), reasons.data());
-    const double seconds = stopwatch.seconds();
-    client::throw_on_error(status);
-    expect(valid == Bytes(count, 1) && reasons == Bytes(count, 0) &&
-           std::equal(addresses.begin(), addresses.end(), &all.addresses[20 * first]));
-    return Timing{static_cast<double>(count), seconds};
+    return Timing{static_cast<double>(count),
+                  time_senders(context_for(K1B_BACKEND_AUTO), first, count)};
   });
 }
 
 }  // namespace
 
+double time_senders(const client::Context& context, size_t first, size_t count) {
+  static const Repeated all = repeat_file(kMillion);
+  Bytes valid(count, 2);
+  Bytes reasons(count, 2);
+  Bytes addresses(20 * count, 2);
+  const Stopwatch stopwatch;
+  const k1b_status status = k1b_ethereum_senders(
+      context.get(), count, all.transactions.bytes.data(), &all.transactions.offsets[first], 1,
+      K1B_HIGH_S_REJECT, {addresses.data(), 20}, valid.data(), reasons.data());
+  const double seconds = stopwatch.seconds();
+  client::throw_on_error(status);
+  expect(valid == Bytes(count, 1) && reasons == Bytes(count, 0) &&
+         std::equal(addresses.begin(), addresses.end(), &all.addresses[20 * first]));
+  return seconds;
+}
+
 void add_senders() {
   for (const size_t count : {size_t{256}, size_t{8192}, kMillion}) {
-    add("senders/mainnet/" + std::to_string(count), [=] { return time_senders(count); });
+    add("senders/mainnet/" + std::to_string(count), [=] { return time_next_senders(count); });
   }
 }
 

@@ -22,7 +22,7 @@ void add(const std::string& name, const std::function<Timing()>& measure) {
       while (state.KeepRunning()) state.SetIterationTime(timing.seconds);
       state.counters["per_second"] = timing.rate();
       if (timing.rival_seconds > 0)
-        state.counters["over_rival"] = timing.seconds / timing.rival_seconds;
+        state.counters["times_rival"] = timing.rival_seconds / timing.seconds;
     } catch (const std::exception& error) {
       state.SkipWithError(error.what());
     }

@@ -36,6 +36,7 @@ const client::Context& context_for(k1b_backend backend);
 void on_threads(size_t threads, const std::function<void(size_t)>& work);
 
 // The groups of benchmarks.
+void add_engines();
 void add_lone_calls();
 void add_crowds();
 void add_senders();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "bench/timing.h"
+#include "lib/base/stopwatch.h"
 #include "programs/generator/constructed.h"
 #include "programs/generator/ordinary.h"
 
@@ -33,14 +34,14 @@ void make_row(Check kind, Mix mix, vectors::Random& random, client::Row& row,
 
 }  // namespace
 
-const Workload& Workload::get(Check kind, Mix mix) {
-  static std::map<std::pair<Check, Mix>, Workload> made;
-  Workload& workload = made[{kind, mix}];
+const Workload& Workload::get(Check kind, Mix mix, size_t count) {
+  static std::map<std::tuple<Check, Mix, size_t>, Workload> made;
+  Workload& workload = made[{kind, mix, count}];
   if (workload.rows.empty()) {
-    workload = {kind, std::vector<client::Row>(kMillion), std::vector<client::Answer>(kMillion)};
+    workload = {kind, std::vector<client::Row>(count), std::vector<client::Answer>(count)};
     std::atomic<size_t> next = 0;
     on_threads(std::thread::hardware_concurrency(), [&](size_t /*thread*/) {
-      for (size_t first = 0; (first = next.fetch_add(1000)) < kMillion;) {
+      for (size_t first = 0; (first = next.fetch_add(1000)) < count;) {
         vectors::Random random(first);
         for (size_t i = first; i < first + 1000; ++i) {
           make_row(kind, mix, random, workload.rows[i], workload.answers[i]);
@@ -70,7 +71,7 @@ Columns::Columns(const Workload& workload, Shape shape, size_t count)
     uint8_t* base = inputs_.data() + (shape == Shape::kColumns ? offset * count : offset);
     const size_t stride = shape == Shape::kColumns ? size : row_size;
     for (size_t i = 0; i < count; ++i)
-      std::copy_n(field(workload.rows[i % kMillion]), size, base + i * stride);
+      std::copy_n(field(workload.rows[i % workload.rows.size()]), size, base + i * stride);
     offset += size;
     return k1b_in{base, stride};
   };
@@ -96,7 +97,7 @@ Columns::Columns(const Workload& workload, Shape shape, size_t count)
   views_.key_size = {&key_size_, 0};
 
   for (size_t i = 0; i < count; ++i) {
-    const client::Answer& answer = workload.answers[i % kMillion];
+    const client::Answer& answer = workload.answers[i % workload.rows.size()];
     expected_valid_.push_back(answer.valid);
     if (kind == Check::kRecover) {
       expected_addresses_.insert(expected_addresses_.end(), answer.address.begin(),
@@ -121,6 +122,14 @@ void Columns::call(const client::Context& context, size_t first, size_t count) {
   uint8_t* addresses = addresses_.empty() ? nullptr : &addresses_[20 * first];
   client::throw_on_error(client::call(context.get(), kind_, count, rows, K1B_HIGH_S_ACCEPT,
                                       {&valid_[first], {}, {addresses, 20}}));
+}
+
+double Columns::time(const client::Context& context, size_t first, size_t count) {
+  const Stopwatch stopwatch;
+  call(context, first, count);
+  const double seconds = stopwatch.seconds();
+  expect(check_and_spoil(first, count));
+  return seconds;
 }
 
 bool Columns::check_and_spoil(size_t first, size_t count) {

@@ -21,11 +21,11 @@ struct Workload {
   std::vector<client::Row> rows;
   std::vector<client::Answer> answers;
 
-  // A million rows, made on first use.
-  static const Workload& get(Check kind, Mix mix = Mix::kUsual);
+  // Made on first use. `count` is a multiple of 1,000.
+  static const Workload& get(Check kind, Mix mix = Mix::kUsual, size_t count = kMillion);
 };
 
-// Rows of a workload in ordinary memory, laid out as a node would. Counts above a million repeat
+// Rows of a workload in ordinary memory, laid out as a node would. Counts above its own repeat
 // them. Recovery asks for addresses. Threads may use different rows at once.
 class Columns {
  public:
@@ -39,6 +39,9 @@ class Columns {
   size_t take(size_t count);
 
   void call(const client::Context& context, size_t first, size_t count);
+
+  // The seconds of a call, whose answers are checked.
+  double time(const client::Context& context, size_t first, size_t count);
 
   // Whether every answer is right. Then spoils them, so that the next call must write them again.
   bool check_and_spoil(size_t first, size_t count);
