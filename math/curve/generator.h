@@ -74,6 +74,7 @@ K1B_INLINE Jacobian<F> times_generator(const F& like, RowDigits digits,
   Xyzz<F> sum = Xyzz<F>::infinity(like);
   const auto add_window = [&](uint32_t window, MaskOf<F> empty) K1B_INLINE_LAMBDA {
     const auto digit = digits.next(table);
+    if (!any(!digit.is_zero())) return empty;
     const Affine<F> term = {
         like.pick(
             digit, [&](WindowDigit d) -> auto& { return d.in(table, window).x; }),
