@@ -49,6 +49,12 @@ K1B_ALWAYS_INLINE void update(T& value, bool mask, Compute compute) {
 
 // ---- Forms that a field may have a quicker way to ----
 
+// A field that has this needs no `half`.
+template <class A>
+K1B_ALWAYS_INLINE auto three_halves(const A& a) {
+  return a + half(a);
+}
+
 template <class A, class B, class C, class D>
 K1B_INLINE auto product_minus_product(const A& a, const B& b, const C& c, const D& d) {
   return a * b - c * d;

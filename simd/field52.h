@@ -4,7 +4,6 @@
 //
 //   add_low_product(sum, a, b)   sum + the low 52 bits of the product of the low 52 bits of a and b
 //   add_high_product(sum, a, b)  The same with the product's high 52 bits
-//   carry(a)                     a >> 52. Needs a < 2^60.
 //
 // tests/proofs/test_lanes.py proves every bound and congruence here, for all inputs.
 #pragma once
@@ -47,8 +46,8 @@ struct Field52 : OnLanes<Field52<Isa>, Isa> {
     Field52 a;
     a.limb[0] = Isa::add_low_product(limb_at(0), top >> 48, Words{} + Base::kWrap);
     K1B_ALWAYS_UNROLL
-    for (int i = 1; i < 4; ++i) a.limb[i] = limb_at(i) + Isa::carry(a.limb[i - 1]);
-    a.limb[4] = (top & (Base::kMask >> 4)) + Isa::carry(a.limb[3]);
+    for (int i = 1; i < 4; ++i) a.limb[i] = limb_at(i) + (a.limb[i - 1] >> 52);
+    a.limb[4] = (top & (Base::kMask >> 4)) + (a.limb[3] >> 52);
     K1B_LIVE(a.limb);
     return a;
   }
@@ -104,9 +103,9 @@ class Columns52 {
     const Words wrap = Words{} + 16 * F::Base::kWrap;
     add_limb_product(4, column_[9], wrap);
     K1B_ALWAYS_UNROLL
-    for (int i = 5; i < 8; ++i) column_[i + 1] = column_[i + 1] + Isa::carry(column_[i]);
+    for (int i = 5; i < 8; ++i) column_[i + 1] = column_[i + 1] + (column_[i] >> 52);
     const Words upper[4] = {column_[5], column_[6], column_[7], column_[8]};
-    column_[4] = Isa::add_low_product(column_[4], Isa::carry(upper[3]), wrap);
+    column_[4] = Isa::add_low_product(column_[4], upper[3] >> 52, wrap);
     K1B_ALWAYS_UNROLL
     for (int i = 3; i >= 0; --i) add_limb_product(i, upper[i], wrap);
     return F::carried([&](int i) K1B_INLINE_LAMBDA { return column_[i]; });
@@ -142,14 +141,14 @@ K1B_ALWAYS_INLINE Field52<Isa> operator-(const Field52<Isa>& a) {
   return a.carried([&](int i) K1B_INLINE_LAMBDA { return a.four_p(i) - a.clean(i); });
 }
 
-// For odd a that is (a >> 1) + (p + 1)/2.
+// Half of an odd a is (a >> 1) + (p + 1)/2.
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> half(const Field52<Isa>& a) {
+K1B_ALWAYS_INLINE Field52<Isa> three_halves(const Field52<Isa>& a) {
   constexpr U256 kHalf =
       from_hex("7fffffffffffffffffffffffffffffffffffffffffffffffffffffff7ffffe18");
   const auto if_odd = 0 - (a.clean(0) & 1);
   return a.carried([&](int i) K1B_INLINE_LAMBDA {
-    const auto sum = (a.clean(i) >> 1) + (if_odd & Radix<52, 5>::limb_of(kHalf, i));
+    const auto sum = a.clean(i) + (a.clean(i) >> 1) + (if_odd & Radix<52, 5>::limb_of(kHalf, i));
     return i == 4 ? sum : sum + ((a.clean(i + 1) & 1) << 51);
   });
 }

@@ -20,9 +20,10 @@ class TableBuilder {
   void build(const GeneratorTable& table) {
     const Affine<F> g = {F::from(generator().x), F::from(generator().y)};
     Jacobian<F> power = Jacobian<F>::from(g);
+    points_[0] = power;
     for (uint32_t first = 0; first < table.windows(); first += F::kLanes) {
       for (uint32_t lane = 0; lane < F::kLanes; ++lane) {
-        update(points_[0], !MaskOf<F>::of_bits((1U << lane) - 1), [&] { return power; });
+        blend(points_[0], !MaskOf<F>::of_bits((1U << lane) - 1), power);
         for (uint32_t bit = 0; bit < table.bits; ++bit) power = twice(power);
       }
       fill_windows(table, first);

@@ -3,7 +3,7 @@
 #include "simd/target.h"
 
 #ifdef __x86_64__
-K1B_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512ifma,avx512vbmi,bmi,bmi2")
+K1B_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512ifma,bmi,bmi2")
 
 #include "simd/field52.h"
 #include "simd/passes.h"
@@ -19,12 +19,6 @@ struct Instructions {
   }
   static K1B_ALWAYS_INLINE Words add_high_product(Words sum, Words a, Words b) {
     return Words(_mm512_madd52hi_epu64(__m512i(sum), __m512i(a), __m512i(b)));
-  }
-
-  // A shift would take the multiplier's port.
-  static K1B_ALWAYS_INLINE Words carry(Words a) {
-    return Words(
-        _mm512_maskz_multishift_epi64_epi8(0x0101010101010101, _mm512_set1_epi8(52), __m512i(a)));
   }
 
   static K1B_ALWAYS_INLINE uint32_t zeros(Words a) {
@@ -66,8 +60,7 @@ const k1b::simd::Engine* k1b::simd::ifma_engine() {
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512ifma") &&
-      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2")) {
+      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
     return &kEngine;
   }
 #endif

@@ -29,7 +29,7 @@ k1b_context::k1b_context(const k1b_config& config)
       // The CUDA backend judges nothing on the CPU.
       cpu_(backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CPU
                ? config.max_cpu_engine
-               : uint32_t{K1B_ENGINE_LIBSECP256K1},
+               : k1b_engine{K1B_ENGINE_LIBSECP256K1},
            config.threads) {
   test_libsecp256k1();
   test_engine();

@@ -97,7 +97,7 @@ K1B_INLINE auto conclude_with_root(const Problems<Rows>& problems, const F& y, c
       problems.allow_second_x() && r.x == (problems.target() + y.from(group_order())) * zz;
   if (state.rule(is_second_x, State::kAccepted)) return state.values();
   if (state.rule(r.x != problems.target() * zz, State::kRejected)) return state.values();
-  if (state.rule(problems.have(Goal::kXModN), State::kAccepted)) return state.values();
+  state.rule(problems.have(Goal::kXModN), State::kAccepted);
   update(fractions, state.open(), [&] {
     const F zzz = zz * r.z;
     return Fractions<F>{.unknown = y * zzz, .sum_y = r.y, .denominator = zzz};

@@ -87,7 +87,7 @@ K1B_ALWAYS_INLINE Affine<F> with_sign(Affine<F> p, const MaskOf<F>& negative) {
 template <class F>
 K1B_ALWAYS_INLINE Jacobian<F> twice(const Jacobian<F>& p) {
   const auto [xx, yy] = squares(p.x, p.y);
-  const auto slope = xx + half(xx);
+  const auto slope = three_halves(xx);
   const auto [xyy, z] = products(p.x, yy, p.z, p.y);
   const F x = square_minus_twice(slope, xyy);
   return {x, product_minus_square(slope, xyy - x, yy), z};

@@ -20,7 +20,7 @@ TRUTHS = {
     "add": lambda _, a, b: a() + b(),
     "subtract": lambda _, a, b: a() - b(),
     "negate": lambda _, a: a() * -1,
-    "half": lambda _, a: a() * ((P + 1) // 2),
+    "three_halves": lambda _, a: a() * ((P + 3) // 2),
     "product": lambda times, a, b: times(a, b),
     "square": lambda times, a: times(a, a),
     "square_minus_twice": lambda times, a, b: times(a, a) - b() * 2,
@@ -96,9 +96,6 @@ class Words:
         if op in ("low", "high"):
             product = self.multiply(self.low(a, 52), self.low(b, 52))
             return self.forms.split(product, 52)[op == "low"]
-        if op == "carry":
-            expect(self.is_within(a, 0, 2**60 - 1))
-            return self.forms.split(a, 52)[0]
         if op == "sub" and a == 0 and self.is_within(b, 0, 1):
             self.masks[(b * (2**64 - 1)).key()] = b
             return b * (2**64 - 1)
@@ -201,7 +198,7 @@ def mutants(lines):
             wrong = ["add", x[0], "0" if first.startswith("%w") else "0x0p0"]
         elif op == "fused":
             wrong = ["fused", x[0], "0x0p0", x[2]]
-        elif op in ("carry", "shr"):
+        elif op == "shr":
             wrong = ["shr", x[0], "64"]
         else:
             continue

@@ -69,7 +69,6 @@ struct Tracing {
   static Words add_high_product(const Words& sum, const Words& a, const Words& b) {
     return sum + Words::line("high", a, b);
   }
-  static Words carry(const Words& a) { return Words::line("carry", a); }
   static Reals fused(const Reals& a, const Reals& b, const Reals& c) {
     return Reals::line("fused", a, b, c);
   }
@@ -115,7 +114,7 @@ void trace_field(const char* field) {
   trace<F, G>(field, "add", [](auto a, auto b) { return a + b; });
   trace<F, G>(field, "subtract", [](auto a, auto b) { return a - b; });
   trace<G>(field, "negate", [](auto a) { return -a; });
-  trace<F>(field, "half", [](auto a) { return half(a); });
+  trace<F>(field, "three_halves", [](auto a) { return three_halves(a); });
   trace<G, G>(field, "product", [](auto a, auto b) { return a * b; });
   trace<G>(field, "square", [](auto a) { return square(a); });
   trace<G, G>(field, "square_minus_twice", [](auto a, auto b) { return square_minus_twice(a, b); });

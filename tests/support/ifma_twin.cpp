@@ -27,11 +27,6 @@ struct Instructions {
     return sum + std::bit_cast<Words>(high);
   }
 
-  [[gnu::noinline]] static Words carry(const Words& a) {
-    for (size_t i = 0; i < kLanes; ++i) K1B_BOUND(a[i] >> 60 == 0);
-    return a >> 52 & 0xff;
-  }
-
   static uint32_t zeros(const Words& a) {
     uint32_t bits = 0;
     for (size_t i = 0; i < kLanes; ++i) bits |= (a[i] == 0 ? 1U : 0U) << i;
