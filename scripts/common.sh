@@ -42,13 +42,20 @@ need_from_pypi() {
 
 source scripts/cuda.sh
 
-# Configures a folder for the host build by Clang, with these flags.
+# Configures a folder for the host build by Clang, with these flags and then these options.
 configure_with_clang() {
   need_for_tests
   need clang++=clang
   need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
   configure "$1" -DK1BATCH_CUDA=OFF -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
-    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $2"
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $2" "${@:3}"
+}
+
+# Copies the project to a folder, where an audit may rewrite it.
+copy_source() {
+  rm -rf "$1"
+  mkdir -p "$1"
+  git ls-files -z --cached --others --exclude-standard | xargs -0 cp -Pp --parents -t "$1"
 }
 
 build() {

@@ -1,4 +1,7 @@
-"""Reads `llvm-cov export`, and lists what no test reached under cuda/.
+"""Lists what no test reaches under math/, cuda/ and simd/. scripts/coverage runs this.
+
+plant FOLDER    rewrites a copy of the source, so that it branches on each mask
+report FOLDER   reads that copy's `llvm-cov export`
 
 Counts add up over a template's instances. Left out are K1B_BOUND, which never fails, and
 what only the compiler evaluates.
@@ -10,7 +13,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-CUDA = Path(__file__).resolve().parents[2] / "cuda"
+from source import headers, masks
+
 CODE_REGION = 0
 LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|^ *constexpr ")
 
@@ -21,7 +25,16 @@ def is_left_out(file, line, column):
     return bool(LEFT_OUT.search(text) or in_constant_condition)
 
 
-def main():
+def plant(folder):
+    for name in headers():
+        text = (folder / name).read_text()
+        for start, end in sorted([*masks(text, "rule"), *masks(text, "update")], reverse=True):
+            branching = f"[](auto mask) {{ return any(mask) ? mask : mask; }}({text[start:end]})"
+            text = text[:start] + branching + text[end:]
+        (folder / name).write_text(text)
+
+
+def report(folder):
     branches, regions = Counter(), Counter()
     for function in json.load(sys.stdin)["data"][0]["functions"]:
         files = [Path(name) for name in function["filenames"]]
@@ -34,20 +47,21 @@ def main():
                 branches[files[file], line, column, "true"] += true
                 branches[files[file], line, column, "false"] += false
 
+    covered = {folder / name for name in headers()}
     missed = 0
     for name, counts in (("regions", regions), ("branch outcomes", branches)):
         total = 0
         for (file, line, column, outcome), count in sorted(counts.items()):
-            if CUDA not in file.parents or is_left_out(file, line, column):
+            if file not in covered or is_left_out(file, line, column):
                 continue
             total += 1
             if count == 0:
                 missed += 1
-                print(f"{file.relative_to(CUDA.parent)}:{line}:{column}: never {outcome}")
-        print(f"{total} {name} under cuda/")
+                print(f"{file.relative_to(folder)}:{line}: never {outcome}")
+        print(f"{total} {name}")
     print(f"{missed} missed")
     return missed > 0 or total == 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit({"plant": plant, "report": report}[sys.argv[1]](Path(sys.argv[2]).resolve()))

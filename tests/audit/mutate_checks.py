@@ -1,4 +1,6 @@
-"""Drops each check under cuda/ in turn, and expects a failing test. scripts/mutate runs this.
+"""Drops each check under math/, cuda/ and simd/ in turn, and expects a failing test.
+
+scripts/mutate runs this.
 
 plant FOLDER   rewrites a copy of the source, so that MUTANT=n in the environment drops check n
 run PROGRAM    runs that copy's host tests once for each mutant
@@ -12,57 +14,57 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CUDA = Path(__file__).parents[2] / "cuda"
+from source import ROOT, headers, masks
 
-# Every early exit is a check, which its mutant never takes. Each of the other conditions has two
-# mutants: never and always.
-EARLY_EXIT = r"\bif \((.*?)\) (?:return|continue)\b"
+# Every early exit and every rule is a check, which its mutant never takes. Each update, and each of
+# the other conditions, has two mutants: never and always.
+EARLY_EXIT = r"\bif \((?!\w+\.rule\()(.*?)\)\s+(?:return|continue)\b"
 CONDITIONS = {
-    "uint.h": [r"return (subtract_from\(difference, m\) != 0) \?"],
+    "uint.h": [r"return (I::subtract_from\(difference, m\) != 0) \?"],
     "fold.h": [r"return (\(carries \| borrows\) != 0);"],
-    "point.h": [r"return (a\.y == b\.y) \?", r"if \((negative)\)"],
-    "generator.h": [r"negate = (is_high\(k\));", r"negative = (value > .*);"],
-    "conclusion.h": [r"return (is_odd\(y\) == \(problem\.parity != 0\)) \?"],
+    "generator.h": [r"negate_\((is_high\(k\.bits\))\)", r"negative = (value > .*);"],
 }
 
 # By file and condition: why dropping it cannot change a result.
 SURVIVORS = {
-    ("generator.h", "j == 1"): "the first entry is computed again, to the same value",
-    ("conclusion.h", "problem.goal == Goal::kXModN"): "sum_y is 0 then, which passes as even",
-    ("paired.h", "i < low"): "the digit is zero there, so the addition is dropped",
+    ("generator.h", "!any(!digit.is_zero())"): "add_term leaves out a zero digit too",
+    ("generator_table.h", "j == 1"): "the first entry is computed again, to the same value",
+    ("conclusion.h", "problems.have(Goal::kXModN)"): "sum_y is 0 then, which passes as even",
 }
 
 SWITCH = """
 #include <cstdlib>
-inline bool is_mutant(int number) {
+template <class Mask>
+Mask mutated(int number, bool forced, const Mask& mask) {
   static const int chosen = std::atoi(std::getenv("MUTANT"));
-  return number == chosen;
+  return number == chosen ? Mask(forced) : mask;
 }
 """
-TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/cpu:ConstructedRows.*"
+TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/reference:ConstructedRows.*"
 
 
 def sites():
     """(file, text, start, end, forced values) of each condition, from the end of each file."""
-    files = sorted(CUDA.rglob("*.h"))
-    assert set(CONDITIONS) <= {file.name for file in files}, "a file of CONDITIONS is gone"
-    for file in files:
-        text = file.read_text()
-        spans = [(*match.span(1), ["false"]) for match in re.finditer(EARLY_EXIT, text)]
-        for pattern in CONDITIONS.get(file.name, []):
-            spans.append((*re.search(pattern, text).span(1), ["false", "true"]))
+    assert set(CONDITIONS) <= {name.name for name in headers()}, "a file of CONDITIONS is gone"
+    for name in headers():
+        text = (ROOT / name).read_text()
+        checks = [match.span(1) for match in re.finditer(EARLY_EXIT, text)]
+        others = [re.search(pattern, text).span(1) for pattern in CONDITIONS.get(name.name, [])]
+        spans = [(*span, ["false"]) for span in (*checks, *masks(text, "rule"))]
+        spans += [(*span, ["false", "true"]) for span in (*others, *masks(text, "update"))]
         for span in sorted(spans, reverse=True):
-            yield file.relative_to(CUDA), text, *span
+            yield name, text, *span
 
 
 def plant(folder):
     numbers = itertools.count()
     for name, _, start, end, values in sites():
-        file = folder / "cuda" / name
-        text = file.read_text()
-        switches = "".join(f"is_mutant({next(numbers)}) ? {value} : " for value in values)
-        file.write_text(f"{text[:start]}({switches}({text[start:end]})){text[end:]}")
-    with next((folder / "cuda").rglob("portable.h")).open("a") as portable:
+        text = (folder / name).read_text()
+        condition = f"!!({text[start:end]})"
+        for value in values:
+            condition = f"mutated({next(numbers)}, {value}, {condition})"
+        (folder / name).write_text(text[:start] + condition + text[end:])
+    with (folder / "math/portable.h").open("a") as portable:
         portable.write(SWITCH)
 
 
@@ -77,17 +79,17 @@ def passes(program, mutant):
 def run(program):
     if not passes(program, -1):
         return "the tests fail without any mutation"
-    mutants = [site for *site, values in sites() for _ in values]
+    mutants = [(*site, value) for *site, values in sites() for value in values]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         passed = list(pool.map(lambda number: passes(program, number), range(len(mutants))))
     print(f"{len(mutants)} checks dropped, {passed.count(False)} killed")
     unexplained = False
-    for (name, text, start, end), survived in zip(mutants, passed, strict=True):
+    for (name, text, start, end, value), survived in zip(mutants, passed, strict=True):
         if survived:
             reason = SURVIVORS.get((name.name, text[start:end]))
             unexplained |= reason is None
             line = text.count("\n", 0, start) + 1
-            print(f"cuda/{name}:{line}: {text[start:end]}: {reason or 'UNEXPLAINED'}")
+            print(f"{name}:{line}: {text[start:end]} as {value}: {reason or 'UNEXPLAINED'}")
     return unexplained
 
 
