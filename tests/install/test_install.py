@@ -107,7 +107,7 @@ class Installed(InTemporaryFolder):
             result = self.compile_and_run(
                 ROOT / "tests/install/node/node.c", *exports, "-l:libsecp256k1.a"
             )
-            self.assertEqual(result, "1 0\n")
+            self.assertEqual(result, "1 0, 0 faults\n")
 
     def test_a_program_whose_own_libsecp256k1_misbehaves(self):
         result = self.compile_and_run(ROOT / "tests/install/impostor.c", "-rdynamic")

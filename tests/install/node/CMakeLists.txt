@@ -6,6 +6,10 @@ find_library(archive libsecp256k1.a REQUIRED)
 add_library(secp256k1 STATIC IMPORTED)
 set_target_properties(secp256k1 PROPERTIES IMPORTED_LOCATION ${archive})
 
+# The engine in doubles must not take these up.
+add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-ffast-math> $<$<COMPILE_LANGUAGE:C,CXX>:-ffp-contract=fast>)
+add_link_options(-ffast-math)
+
 include(FetchContent)
 set(K1BATCH_STATIC ON)
 FetchContent_Declare(k1batch GIT_REPOSITORY ${URL} GIT_TAG main)
