@@ -6,9 +6,9 @@
 using k1b::Error;
 using k1b::error_of;
 using k1b::Kernels;
-using k1b::Lane;
 using k1b::Request;
 using k1b::require;
+using k1b::Track;
 using k1b::Work;
 
 namespace {
@@ -71,7 +71,7 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
 k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernels> kernels) {
   k1b::AwaitedRequest request(work);
   request.kernels = kernels;
-  gpu_->run(request, kernels == Kernels::kThroughput ? Lane::kLarge : Lane::kSmall);
+  gpu_->run(request, kernels == Kernels::kThroughput ? Track::kLarge : Track::kSmall);
   request.error.throw_if_failed();
   return request.detours;
 }
@@ -143,7 +143,7 @@ Error k1b_context::run(const Work& work) noexcept {
   const k1b::Stopwatch stopwatch;
   k1b::AwaitedRequest request(work);
   const bool alone = route(request) == 0;
-  if (request.on_gpu) gpu_->run(request, gpu_->lane_for(work));
+  if (request.on_gpu) gpu_->run(request, gpu_->track_for(work));
   const Error error = finish(request);
   if (alone && !request.error.failed()) {
     break_even_of(work).record(request.on_gpu, work.count, stopwatch.seconds());
@@ -154,7 +154,7 @@ Error k1b_context::run(const Work& work) noexcept {
 bool k1b_context::submit(Request& request) {
   route(request);
   if (!request.on_gpu) return false;
-  gpu_->submit(request, gpu_->lane_for(request.work));
+  gpu_->submit(request, gpu_->track_for(request.work));
   return true;
 }
 

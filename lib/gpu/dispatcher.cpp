@@ -22,12 +22,12 @@ void yield_until(std::chrono::steady_clock::time_point time) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Workshop& workshop, Lane lane)
+Dispatcher::Dispatcher(Workshop& workshop, Track track)
     : workshop_(workshop),
-      lane_(lane),
-      slot_size_(lane == Lane::kSmall ? workshop.layout.small : workshop.layout.large),
-      portioner_(lane, workshop.layout, workshop.device.properties().multiprocessors) {
-  const bool small = lane == Lane::kSmall;
+      track_(track),
+      slot_size_(track == Track::kSmall ? workshop.layout.small : workshop.layout.large),
+      portioner_(track, workshop.layout, workshop.device.properties().multiprocessors) {
+  const bool small = track == Track::kSmall;
   while (slots_.size() < (small ? Layout::kSmallSlots : Layout::kLargeSlots)) {
     free_.push(slots_.emplace_back(workshop, slot_size_, small));
   }
@@ -89,9 +89,10 @@ void Dispatcher::empty_inbox() {
 }
 
 // When a chunk lands, its callers come back one by one. If the first few took every free slot, the
-// rest would wait a whole trip. So chunks that are not full leave some way apart.
+// rest would wait a whole trip. So chunks that are not full are launched at intervals.
 void Dispatcher::wait_for_turn(Lock& lock) {
-  if (lane_ != Lane::kSmall || free_.size() == slots_.size() || demand_.waiting >= slot_size_.rows)
+  if (track_ != Track::kSmall || free_.size() == slots_.size() ||
+      demand_.waiting >= slot_size_.rows)
     return;
   const Clock::time_point turn = last_launch_ + usual_trip_ / (2 * slots_.size());
   lock.unlock();

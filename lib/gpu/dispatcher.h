@@ -13,7 +13,7 @@ namespace k1b {
 class Dispatcher {
  public:
   // Starts one thread, which sleeps while there is nothing to do.
-  Dispatcher(Workshop& workshop, Lane lane);
+  Dispatcher(Workshop& workshop, Track track);
   ~Dispatcher();
   Dispatcher(const Dispatcher&) = delete;
   Dispatcher& operator=(const Dispatcher&) = delete;
@@ -53,7 +53,7 @@ class Dispatcher {
   void serve();
 
   Workshop& workshop_;
-  const Lane lane_;
+  const Track track_;
   const SlotSize slot_size_;
   const Portioner portioner_;
   std::deque<Slot> slots_;

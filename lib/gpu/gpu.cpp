@@ -6,16 +6,16 @@
 namespace k1b {
 namespace {
 
-// For each lane. More gain nothing, since the pool helps them to stage.
-constexpr size_t kLaneThreads = 4;
+// For each track. More gain nothing, since the pool helps them to stage.
+constexpr size_t kTrackThreads = 4;
 
 }  // namespace
 
 struct Gpu::Parts {
   Parts(const k1b_config& config, ThreadPool& pool)
-      : workshop(config, pool), small(workshop, Lane::kSmall), large(workshop, Lane::kLarge) {}
+      : workshop(config, pool), small(workshop, Track::kSmall), large(workshop, Track::kLarge) {}
 
-  Dispatcher& dispatcher(Lane lane) { return lane == Lane::kSmall ? small : large; }
+  Dispatcher& dispatcher(Track track) { return track == Track::kSmall ? small : large; }
 
   Workshop workshop;
   Dispatcher small, large;
@@ -28,7 +28,7 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
   pool.prepare_for_tasks();
   const size_t threads = config.threads == 0 ? usable_cpu_count() : config.threads;
   const Error error = error_of([&] {
-    for (size_t each = 1; each < std::min(threads, kLaneThreads); ++each) {
+    for (size_t each = 1; each < std::min(threads, kTrackThreads); ++each) {
       parts_->small.add_thread();
       parts_->large.add_thread();
     }
@@ -38,18 +38,18 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
 
 Gpu::~Gpu() = default;
 
-Lane Gpu::lane_for(const Work& work) const {
-  if (work.count > small_rows()) return Lane::kLarge;
+Track Gpu::track_for(const Work& work) const {
+  if (work.count > small_rows()) return Track::kLarge;
   const Extra extra = work.rows->extra(0, work.count);
-  return extra.annexed + extra.worked <= kExtraBytesPerRow * small_rows() ? Lane::kSmall
-                                                                          : Lane::kLarge;
+  return extra.annexed + extra.worked <= kExtraBytesPerRow * small_rows() ? Track::kSmall
+                                                                          : Track::kLarge;
 }
 
-void Gpu::submit(Request& request, Lane lane) { parts_->dispatcher(lane).submit(request); }
+void Gpu::submit(Request& request, Track track) { parts_->dispatcher(track).submit(request); }
 
 void Gpu::help() { parts_->small.help(nullptr); }
 
-void Gpu::run(AwaitedRequest& request, Lane lane) { parts_->dispatcher(lane).run(request); }
+void Gpu::run(AwaitedRequest& request, Track track) { parts_->dispatcher(track).run(request); }
 
 Error Gpu::loss() const { return parts_->workshop.device.loss(); }
 

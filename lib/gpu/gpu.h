@@ -8,7 +8,7 @@
 namespace k1b {
 
 // Small requests have slots and a dispatcher of their own, so they never queue behind large ones.
-enum class Lane { kSmall, kLarge };
+enum class Track { kSmall, kLarge };
 
 class Gpu {
  public:
@@ -17,16 +17,16 @@ class Gpu {
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
-  Lane lane_for(const Work& work) const;
+  Track track_for(const Work& work) const;
 
   // Returns at once. The request needs its work, no error and no detours.
-  void submit(Request& request, Lane lane);
+  void submit(Request& request, Track track);
 
   // Lends this thread to the small requests for one chunk, if any wait.
   void help();
 
   // Submits, helps and waits.
-  void run(AwaitedRequest& request, Lane lane);
+  void run(AwaitedRequest& request, Track track);
 
   // Why the device is lost, if it is.
   Error loss() const;

@@ -6,7 +6,7 @@
 
 namespace k1b {
 
-// A lane's requests that are not settled.
+// A track's requests that are not settled.
 struct Demand {
   size_t requests = 0;
   size_t rows = 0;
@@ -23,8 +23,8 @@ struct Portion {
 
 class Portioner {
  public:
-  Portioner(Lane lane, const Layout& layout, uint32_t multiprocessors)
-      : lane_(lane), unit_(layout.small.rows), multiprocessors_(multiprocessors) {}
+  Portioner(Track track, const Layout& layout, uint32_t multiprocessors)
+      : track_(track), unit_(layout.small.rows), multiprocessors_(multiprocessors) {}
 
   // Needs a waiting row.
   Portion next(const Demand& demand) const;
@@ -37,8 +37,8 @@ class Portioner {
   Kernels quick_kernels(size_t rows) const;
   bool is_overhang(const Demand& demand) const;
 
-  Lane lane_;
-  size_t unit_;  // Two of these are a layer: a block of throughput kernels on each multiprocessor.
+  Track track_;
+  size_t unit_;  // Two of these are a wave: a block of throughput kernels on each multiprocessor.
   size_t multiprocessors_;
 };
 

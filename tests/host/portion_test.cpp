@@ -7,12 +7,12 @@ namespace k1b::test {
 namespace {
 
 constexpr uint32_t kMultiprocessors = 100;
-constexpr size_t kLayer = size_t{kMultiprocessors} * kMaxBlock;
+constexpr size_t kWave = size_t{kMultiprocessors} * kMaxBlock;
 
 // The chunks of large requests with so many rows in all, each with the rows that it really takes.
 std::vector<Portion> cut(size_t rows, size_t requests = 1) {
   const Layout layout(size_t{1} << 30, kMultiprocessors);
-  const Portioner portioner(Lane::kLarge, layout, kMultiprocessors);
+  const Portioner portioner(Track::kLarge, layout, kMultiprocessors);
   std::vector<Portion> portions;
   for (Demand demand = {requests, rows, rows}; demand.waiting > 0;
        demand.waiting -= portions.back().rows) {
@@ -22,21 +22,21 @@ std::vector<Portion> cut(size_t rows, size_t requests = 1) {
   return portions;
 }
 
-TEST(Portions, StartSmallAndFillWholeLayers) {
+TEST(Portions, StartSmallAndFillWholeWaves) {
   std::vector<size_t> rows;
-  for (const Portion& portion : cut(4 * kLayer)) {
+  for (const Portion& portion : cut(4 * kWave)) {
     rows.push_back(portion.rows);
     EXPECT_EQ(portion.kernels, Kernels::kThroughput);
     EXPECT_FALSE(portion.goes_first);
   }
-  EXPECT_EQ(rows, (std::vector{kLayer / 2, kLayer / 2, kLayer, kLayer, kLayer}));
+  EXPECT_EQ(rows, (std::vector{kWave / 2, kWave / 2, kWave, kWave, kWave}));
 }
 
-TEST(Portions, AnOverhangFollowsTheLayersOnQuickKernels) {
-  for (size_t layers = 1; layers <= 4; ++layers) {
+TEST(Portions, AnOverhangFollowsTheWavesOnQuickKernels) {
+  for (size_t waves = 1; waves <= 4; ++waves) {
     for (const auto& [more, kernels] :
-         {std::pair{size_t{1}, Kernels::kPaired}, std::pair{kLayer / 2, Kernels::kSpread}}) {
-      const std::vector<Portion> portions = cut(layers * kLayer + more);
+         {std::pair{size_t{1}, Kernels::kPaired}, std::pair{kWave / 2, Kernels::kSpread}}) {
+      const std::vector<Portion> portions = cut(waves * kWave + more);
       EXPECT_EQ(portions.back().rows, more);
       for (size_t i = 0; i < portions.size(); ++i) {
         EXPECT_EQ(portions[i].kernels, i + 1 == portions.size() ? kernels : Kernels::kThroughput);
@@ -47,14 +47,14 @@ TEST(Portions, AnOverhangFollowsTheLayersOnQuickKernels) {
 }
 
 TEST(Portions, RequestsThatShareTheGpuKeepToTheThroughputKernels) {
-  for (const Portion& portion : cut(4 * kLayer + 1, 2)) {
+  for (const Portion& portion : cut(4 * kWave + 1, 2)) {
     EXPECT_EQ(portion.kernels, Kernels::kThroughput);
     EXPECT_FALSE(portion.goes_first);
   }
 }
 
 TEST(Portions, ALongRequestNeitherSpinsNorHoldsBack) {
-  for (const Portion& portion : cut(60 * kLayer + 1)) {
+  for (const Portion& portion : cut(60 * kWave + 1)) {
     EXPECT_EQ(portion.kernels, Kernels::kThroughput);
     EXPECT_FALSE(portion.is_soon_over || portion.goes_first);
   }
