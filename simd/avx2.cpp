@@ -36,7 +36,7 @@ struct Instructions {
   }
 
   static K1B_ALWAYS_INLINE void transpose(const void* const (&rows)[4], Words (&words)[4]) {
-    for (int half = 0; half < 2; ++half) {
+    for (size_t half = 0; half < 2; ++half) {
       const auto of = [&](int row) K1B_INLINE_LAMBDA {
         return Words(_mm256_loadu2_m128i(static_cast<const __m128i*>(rows[row + 2]) + half,
                                          static_cast<const __m128i*>(rows[row]) + half));

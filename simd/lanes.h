@@ -145,7 +145,7 @@ concept IsOnLanes = requires {
 template <IsOnLanes F>
 K1B_ALWAYS_INLINE void blend(F& value, MaskOf<F> mask, const F& other) {
   K1B_ALWAYS_UNROLL
-  for (size_t i = 0; i < sizeof value.limb / sizeof value.limb[0]; ++i) {
+  for (size_t i = 0; i < std::extent_v<decltype(value.limb)>; ++i) {
     value.limb[i] = F::Instructions::blend(mask.bits(), other.limb[i], value.limb[i]);
   }
 }
@@ -181,9 +181,9 @@ K1B_ALWAYS_INLINE void update(T& value, LaneMask<Lanes> mask, Compute compute) {
   if constexpr (IsOnLanes<T>) {
     blend(value, mask, T(compute()));
   } else if (any(mask)) {
-    T computed = compute();
-    if (any(!mask)) blend(computed, !mask, value);
-    value = computed;
+    T result = compute();
+    if (any(!mask)) blend(result, !mask, value);  // NOLINT(readability-suspicious-call-argument)
+    value = result;
   }
 }
 

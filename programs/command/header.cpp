@@ -73,9 +73,8 @@ std::vector<std::string> names_in(std::string_view line, char delimiter) {
 // hash or signature that could start so.
 bool looks_like_a_transaction(std::string_view cell) {
   client::Bytes start;
-  if (cell.size() < 2 * 70 ||
-      !client::from_hex(cell.substr(0, 20 + cell.starts_with(R"(\\)")), start))
-    return false;
+  const std::string_view head = cell.substr(0, cell.starts_with(R"(\\)") ? 21 : 20);
+  if (cell.size() / 2 < 70 || !client::from_hex(head, start)) return false;
   return start[0] >= 0xb8 || (start[0] < 0x30 && start[1] >= 0xf8);
 }
 
