@@ -105,10 +105,10 @@ static k1b_status from_batch(void* state, const Input* input, size_t signature, 
   return k1b_batch_result(guess->batch, guess->rows[signature][key], valid, NULL, NULL);
 }
 
-/* ---- The node's own checker, for which a context on the CPU stands here ---- */
+/* ---- The node's own checker, for which the reference backend stands here ---- */
 
-static k1b_status on_the_cpu(void* context, const Input* input, size_t signature, size_t key,
-                             uint8_t* valid) {
+static k1b_status by_the_node(void* context, const Input* input, size_t signature, size_t key,
+                              uint8_t* valid) {
   const Check check = check_of(input, signature, key);
   return k1b_ecdsa_verify(context, 1, (k1b_in){check.digest, 0}, (k1b_in){check.signature, 0},
                           (k1b_in){check.key, 0}, (k1b_in){&check.key_size, 0}, K1B_HIGH_S_ACCEPT,
@@ -133,7 +133,7 @@ static k1b_status check_block(const Input* block, k1b_batch* batch, k1b_context*
     int held = 0;
     if (match(&block[i], from_batch, &guesses[i], &held) == K1B_OK && held) continue;
     printf("input %zu runs again\n", i);
-    const k1b_status status = match(&block[i], on_the_cpu, own, &valid);
+    const k1b_status status = match(&block[i], by_the_node, own, &valid);
     if (status != K1B_OK) return status;
   }
   *is_valid = valid;
@@ -146,7 +146,7 @@ int main(void) {
 
   k1b_config config;
   k1b_config_init(&config, sizeof config);
-  config.backend = K1B_BACKEND_CPU;
+  config.backend = K1B_BACKEND_REFERENCE;
   k1b_context* fast = NULL;
   k1b_context* own = NULL;
   k1b_batch* batch = NULL;
