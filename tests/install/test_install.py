@@ -157,7 +157,7 @@ class Vendored(InTemporaryFolder):
         self.build(
             ROOT / "tests/install/node", f"-DURL={source.as_uri()}", "-DCMAKE_CUDA_ARCHITECTURES=75"
         )
-        self.assertEqual(self.output("build/node"), "1 0\n")
+        self.assertEqual(self.output("build/node"), "1 0, 0 faults\n")
         self.assertNotRegex(self.output("readelf", "-d", "build/node"), "secp256k1|k1batch|cudart")
 
     def test_a_static_library_keeps_its_libsecp256k1_private(self):
