@@ -187,10 +187,9 @@ typedef struct {
   int64_t cuda_error;   /* CUDA's own number for device_status, or 0 if CUDA did not report it. */
   uint64_t redone_rows; /* Those detour_rows that lost a carry. The others took a square root. */
 
-  k1b_engine cpu_engine; /* The one in use. */
-  uint64_t
-      cpu_detour_rows; /* Rare rows that it left to libsecp256k1: nearly always crafted ones. */
-  uint64_t cpu_faults; /* Rows that failed its self-check, and went to libsecp256k1 too. */
+  k1b_engine cpu_engine;    /* The one in use. */
+  uint64_t cpu_detour_rows; /* Rare rows that it left to libsecp256k1: nearly always crafted. */
+  uint64_t cpu_faults;      /* Rows that failed its self-check, and went to libsecp256k1 too. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
