@@ -117,7 +117,9 @@ class ColumnRows final : public Rows {
   }
 
   const uint8_t* long_message([[maybe_unused]] size_t row) const override {
-    if constexpr (kHasMessages) return item(columns_.message, row);
+    if constexpr (kHasMessages) {
+      if (long_message_size(columns_.message_size) > 0) return item(columns_.message, row);
+    }
     return nullptr;
   }
 

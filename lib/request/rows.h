@@ -74,7 +74,7 @@ class Rows {
 
   virtual Extra extra(size_t /*first*/, size_t /*last*/) const { return {}; }
 
-  // For a row that has one.
+  // Means nothing for a row that has none.
   virtual const uint8_t* long_message(size_t /*row*/) const { return nullptr; }
 
  protected:
