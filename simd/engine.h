@@ -12,8 +12,13 @@ namespace k1b::simd {
 constexpr size_t kPassRows = 256;
 constexpr size_t kRowSize = 176;
 
-// The width of the generator's windows, and the size of its table.
+// The width of the generator's windows, and the size of its table. The tests' host build opens
+// thousands of contexts, and fills only a part.
+#ifdef K1B_TEST_HOOKS
+constexpr uint32_t kTableBits = 8;
+#else
 constexpr uint32_t kTableBits = 12;
+#endif
 struct alignas(64) Table {
   uint8_t bytes[(21 * 2048 + 8) * 64];
 };

@@ -153,30 +153,37 @@ K1B_ALWAYS_INLINE Field52<Isa> three_halves(const Field52<Isa>& a) {
   });
 }
 
+// Inlined, products keep their values off the stack. The tests' twin would take minutes to compile.
+#ifdef K1B_TEST_HOOKS
+#define K1B_PRODUCT [[gnu::noinline]]
+#else
+#define K1B_PRODUCT K1B_ALWAYS_INLINE
+#endif
+
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> operator*(const Field52<Isa>& a, const Field52<Isa>& b) {
+K1B_PRODUCT Field52<Isa> operator*(const Field52<Isa>& a, const Field52<Isa>& b) {
   return Columns52<Isa>().add_product(a, b).reduce();
 }
 
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> square(const Field52<Isa>& a) {
+K1B_PRODUCT Field52<Isa> square(const Field52<Isa>& a) {
   return Columns52<Isa>().double_and_add_square(a).reduce();
 }
 
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> square_minus_twice(const Field52<Isa>& a, const Field52<Isa>& b) {
+K1B_PRODUCT Field52<Isa> square_minus_twice(const Field52<Isa>& a, const Field52<Isa>& b) {
   return Columns52<Isa>().subtract(b).double_and_add_square(a).reduce();
 }
 
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> product_minus_square(const Field52<Isa>& a, const Field52<Isa>& b,
-                                                    const Field52<Isa>& c) {
+K1B_PRODUCT Field52<Isa> product_minus_square(const Field52<Isa>& a, const Field52<Isa>& b,
+                                              const Field52<Isa>& c) {
   return Columns52<Isa>().double_and_add_square(c).negate().add_product(a, b).reduce();
 }
 
 template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> product_minus_product(const Field52<Isa>& a, const Field52<Isa>& b,
-                                                     const Field52<Isa>& c, const Field52<Isa>& d) {
+K1B_PRODUCT Field52<Isa> product_minus_product(const Field52<Isa>& a, const Field52<Isa>& b,
+                                               const Field52<Isa>& c, const Field52<Isa>& d) {
   return Columns52<Isa>().add_product(c, d).negate().add_product(a, b).reduce();
 }
 

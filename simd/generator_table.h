@@ -9,7 +9,7 @@
 namespace k1b::inline K1B_TARGET {
 
 K1B_INLINE GeneratorTable view_of(const simd::Table& table) {
-  static_assert(sizeof table ==
+  static_assert(sizeof table >=
                 GeneratorTable{nullptr, simd::kTableBits}.size() * sizeof(Affine<U256>));
   return {reinterpret_cast<Affine<U256>*>(const_cast<simd::Table*>(&table)), simd::kTableBits};
 }
