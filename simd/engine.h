@@ -15,7 +15,7 @@ constexpr size_t kRowSize = 176;
 // The width of the generator's windows, and the size of its table. The tests' host build opens
 // thousands of contexts, and fills only a part.
 #ifdef K1B_TEST_HOOKS
-constexpr uint32_t kTableBits = 8;
+constexpr uint32_t kTableBits = 10;
 #else
 constexpr uint32_t kTableBits = 12;
 #endif
