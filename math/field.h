@@ -4,9 +4,8 @@
 // A value of type F holds one residue for each row that the engine works on in step: one row on the
 // GPU, and one to a vector lane on the CPU. No operation fails, or lets one row affect another.
 //
-//   a + b, a - b, -a, half(a)   These may give a looser type, which `auto` keeps and which converts
-//                               to F. A product takes a sum of up to four values of F.
-//   a * b, square(a)
+//   a + b, a - b, -a, half(a)   Each may give a looser type, which `auto` keeps and which converts
+//   a * b, square(a)            to F. A product takes a sum of up to four values of F.
 //   is_zero(a), is_odd(a)       A mask, of the representative below p
 //   a == b, a != b              A mask
 //   inverse(a)                  1/a, or 0 where a is 0
@@ -48,12 +47,6 @@ K1B_ALWAYS_INLINE void update(T& value, bool mask, Compute compute) {
 }
 
 // ---- Forms that a field may have a quicker way to ----
-
-// A field that has this needs no `half`.
-template <class A>
-K1B_ALWAYS_INLINE auto three_halves(const A& a) {
-  return a + half(a);
-}
 
 template <class A, class B, class C, class D>
 K1B_INLINE auto product_minus_product(const A& a, const B& b, const C& c, const D& d) {

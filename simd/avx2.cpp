@@ -14,6 +14,7 @@ namespace k1b::inline K1B_TARGET {
 struct Instructions {
   static constexpr size_t kLanes = 4;
   using Words [[gnu::vector_size(32)]] = uint64_t;
+  using HalfWords [[gnu::vector_size(32)]] = uint32_t;
   using Reals [[gnu::vector_size(32)]] = double;
 
   static K1B_ALWAYS_INLINE Reals fused(Reals a, Reals b, Reals sum) {
@@ -26,6 +27,10 @@ struct Instructions {
   }
   static K1B_ALWAYS_INLINE Reals to_reals(Words a) {
     return Reals(a | Words(Reals{} + 0x1p52)) - 0x1p52;
+  }
+
+  static K1B_ALWAYS_INLINE Words narrow_product(Words a, Words b) {
+    return Words(_mm256_mul_epu32(__m256i(a), __m256i(b)));
   }
 
   static K1B_ALWAYS_INLINE uint32_t zeros(Words a) {

@@ -13,43 +13,70 @@
 
 namespace k1b::inline K1B_TARGET {
 
-// The top limb is below 2^49. Of the others only the low 52 bits count: what is above those has
-// been carried already, and a product ignores it.
-template <class Isa>
+// Inlined, these keep their values off the stack, and a value that is multiplied twice is carried
+// once. The tests' twin would take minutes to compile.
+#ifdef K1B_TEST_HOOKS
+#define K1B_LARGE [[gnu::noinline]]
+#else
+#define K1B_LARGE K1B_ALWAYS_INLINE
+#endif
+
+// The most that a limb may hold, in multiples of 2^52.
+constexpr int kMaxSize = 2048;
+
+// With a Size, each limb is at most Size * 2^52. Sums and products come in this form, and are
+// carried only if they are to be multiplied or stored.
+//
+// Without one, the value has been carried. Its top limb is below 2^49. Of the others only the low
+// 52 bits count: what is above those is in the next limb already, and a product ignores it.
+template <class Isa, int Size = 0>
 struct Field52 : OnLanes<Field52<Isa>, Isa> {
+  static_assert(Size <= kMaxSize);
   using Words = typename Isa::Words;
   using Base = Radix<52, 5>;
 
+  // The size of what `counted` gives.
+  static constexpr int kSize = Size == 0 ? 1 : Size;
+
   Words limb[5];
 
-  K1B_ALWAYS_INLINE Words clean(int i) const { return i == 4 ? limb[4] : limb[i] & Base::kMask; }
+  Field52() = default;
 
-  static K1B_ALWAYS_INLINE Field52 from_words(const Words (&words)[4]) {
+  template <int Any>
+  requires(Size == 0 && Any > 0)
+      // NOLINTNEXTLINE(google-explicit-constructor): the contract's looser type converts.
+      K1B_ALWAYS_INLINE Field52(const Field52<Isa, Any>& looser) {
+    carry(looser.limb);
+  }
+
+  template <class LimbAt>
+  static K1B_ALWAYS_INLINE Field52 of(LimbAt limb_at) {
     Field52 a;
     K1B_ALWAYS_UNROLL
-    for (int i = 0; i < 5; ++i) a.limb[i] = Base::limb_of(words, i);
+    for (int i = 0; i < 5; ++i) a.limb[i] = limb_at(i);
     return a;
   }
 
-  K1B_ALWAYS_INLINE void to_words(Words (&words)[4]) const {
-    Words limbs[5] = {clean(0), clean(1), clean(2), clean(3), clean(4)};
+  K1B_ALWAYS_INLINE Words counted(int i) const {
+    return Size > 0 || i == 4 ? limb[i] : limb[i] & Base::kMask;
+  }
+
+  static K1B_ALWAYS_INLINE Field52 from_words(const Words (&words)[4]) {
+    return of([&](int i) K1B_INLINE_LAMBDA { return Base::limb_of(words, i); });
+  }
+
+  K1B_ALWAYS_INLINE void to_words(Words (&words)[4]) const requires(Size == 0) {
+    Words limbs[5] = {counted(0), counted(1), counted(2), counted(3), counted(4)};
     Base::to_canonical(limbs, words);
   }
 
-  // Limb i of 4p, which is at least that of any value.
-  static constexpr uint64_t four_p(int i) { return 4 * Base::limb_of(field_prime(), i); }
-
-  // The value whose limb i is limb_at(i), which may be up to 2^59.
-  template <class LimbAt>
-  static K1B_ALWAYS_INLINE Field52 carried(LimbAt limb_at) {
-    const Words top = limb_at(4);
-    Field52 a;
-    a.limb[0] = Isa::add_low_product(limb_at(0), top >> 48, Words{} + Base::kWrap);
+ private:
+  K1B_LARGE void carry(const Words (&loose)[5]) {
+    limb[0] = Isa::add_low_product(loose[0], loose[4] >> 48, Words{} + Base::kWrap);
     K1B_ALWAYS_UNROLL
-    for (int i = 1; i < 4; ++i) a.limb[i] = limb_at(i) + (a.limb[i - 1] >> 52);
-    a.limb[4] = (top & (Base::kMask >> 4)) + (a.limb[3] >> 52);
-    K1B_LIVE(a.limb);
-    return a;
+    for (int i = 1; i < 4; ++i) limb[i] = loose[i] + (limb[i - 1] >> 52);
+    limb[4] = (loose[4] & (Base::kMask >> 4)) + (limb[3] >> 52);
+    K1B_LIVE(limb);
   }
 };
 
@@ -84,9 +111,10 @@ class Columns52 {
     return *this;
   }
 
-  K1B_ALWAYS_INLINE Columns52& subtract(const F& a) {
+  template <int Size>
+  K1B_ALWAYS_INLINE Columns52& add(const Field52<Isa, Size>& a) {
     K1B_ALWAYS_UNROLL
-    for (int i = 0; i < 5; ++i) column_[i] = column_[i] + (F::four_p(i) - a.clean(i));
+    for (int i = 0; i < 5; ++i) column_[i] = column_[i] + a.counted(i);
     return *this;
   }
 
@@ -97,7 +125,8 @@ class Columns52 {
     return *this;
   }
 
-  K1B_ALWAYS_INLINE F reduce() {
+  template <int Size>
+  K1B_ALWAYS_INLINE Field52<Isa, Size> reduce() {
     // The upper five columns move down by 2^260 = kWrap * 16 (mod p). Each must first be cut to 52
     // bits, and what passes the last of them is too small to have a high half.
     const Words wrap = Words{} + 16 * F::Base::kWrap;
@@ -108,7 +137,7 @@ class Columns52 {
     column_[4] = Isa::add_low_product(column_[4], upper[3] >> 52, wrap);
     K1B_ALWAYS_UNROLL
     for (int i = 3; i >= 0; --i) add_limb_product(i, upper[i], wrap);
-    return F::carried([&](int i) K1B_INLINE_LAMBDA { return column_[i]; });
+    return Field52<Isa, Size>::of([&](int i) K1B_INLINE_LAMBDA { return column_[i]; });
   }
 
  private:
@@ -125,66 +154,99 @@ class Columns52 {
   Words column_[10] = {};
 };
 
-template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> operator+(const Field52<Isa>& a, const Field52<Isa>& b) {
-  return a.carried([&](int i) K1B_INLINE_LAMBDA { return a.clean(i) + b.clean(i); });
+template <class Isa, int A, int B>
+K1B_ALWAYS_INLINE auto operator+(const Field52<Isa, A>& a, const Field52<Isa, B>& b) {
+  using Sum = Field52<Isa, Field52<Isa, A>::kSize + Field52<Isa, B>::kSize>;
+  return Sum::of([&](int i) K1B_INLINE_LAMBDA { return a.counted(i) + b.counted(i); });
 }
 
-template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> operator-(const Field52<Isa>& a, const Field52<Isa>& b) {
-  return a.carried([&](int i)
-                       K1B_INLINE_LAMBDA { return a.clean(i) + (a.four_p(i) - b.clean(i)); });
-}
-
-template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> operator-(const Field52<Isa>& a) {
-  return a.carried([&](int i) K1B_INLINE_LAMBDA { return a.four_p(i) - a.clean(i); });
-}
-
-// Half of an odd a is (a >> 1) + (p + 1)/2.
-template <class Isa>
-K1B_ALWAYS_INLINE Field52<Isa> three_halves(const Field52<Isa>& a) {
-  constexpr U256 kHalf =
-      from_hex("7fffffffffffffffffffffffffffffffffffffffffffffffffffffff7ffffe18");
-  const auto if_odd = 0 - (a.clean(0) & 1);
-  return a.carried([&](int i) K1B_INLINE_LAMBDA {
-    const auto sum = a.clean(i) + (a.clean(i) >> 1) + (if_odd & Radix<52, 5>::limb_of(kHalf, i));
-    return i == 4 ? sum : sum + ((a.clean(i + 1) & 1) << 51);
+// Each limb of 16p is just under 2^52, so those of this multiple are above a's.
+template <class Isa, int A>
+K1B_ALWAYS_INLINE auto operator-(const Field52<Isa, A>& a) {
+  using Negative = Field52<Isa, Field52<Isa, A>::kSize + 1>;
+  using Base = typename Negative::Base;
+  return Negative::of([&](int i) K1B_INLINE_LAMBDA {
+    const uint64_t sixteen_p = i == 0 ? Base::kMask + 1 - 16 * Base::kWrap : Base::kMask;
+    return Negative::kSize * sixteen_p - a.counted(i);
   });
 }
 
-// Inlined, products keep their values off the stack. The tests' twin would take minutes to compile.
-#ifdef K1B_TEST_HOOKS
-#define K1B_PRODUCT [[gnu::noinline]]
-#else
-#define K1B_PRODUCT K1B_ALWAYS_INLINE
-#endif
-
-template <class Isa>
-K1B_PRODUCT Field52<Isa> operator*(const Field52<Isa>& a, const Field52<Isa>& b) {
-  return Columns52<Isa>().add_product(a, b).reduce();
+template <class Isa, int A, int B>
+K1B_ALWAYS_INLINE auto operator-(const Field52<Isa, A>& a, const Field52<Isa, B>& b) {
+  return a + -b;
 }
 
-template <class Isa>
-K1B_PRODUCT Field52<Isa> square(const Field52<Isa>& a) {
-  return Columns52<Isa>().double_and_add_square(a).reduce();
+// Half of an odd a is (a >> 1) + (p + 1)/2. Each limb's lowest bit moves down, as 2^51.
+template <class Isa, int A>
+K1B_ALWAYS_INLINE auto half(const Field52<Isa, A>& a) {
+  using Half = Field52<Isa, Field52<Isa, A>::kSize / 2 + 2>;
+  using Words = typename Isa::Words;
+  constexpr U256 kHalf =
+      from_hex("7fffffffffffffffffffffffffffffffffffffffffffffffffffffff7ffffe18");
+  const Words odd = a.counted(0) & 1;
+  return Half::of([&](int i) K1B_INLINE_LAMBDA {
+    const Words sum =
+        Isa::add_low_product(a.counted(i) >> 1, odd, Words{} + Half::Base::limb_of(kHalf, i));
+    if (i == 4) return sum;
+    return Isa::add_low_product(sum, a.counted(i + 1), Words{} + (uint64_t{1} << 51));
+  });
 }
 
+// The products of carried values. A column has up to nine terms, and the reduction adds to it.
 template <class Isa>
-K1B_PRODUCT Field52<Isa> square_minus_twice(const Field52<Isa>& a, const Field52<Isa>& b) {
-  return Columns52<Isa>().subtract(b).double_and_add_square(a).reduce();
+struct Products52 {
+  using F = Field52<Isa>;
+  using Columns = Columns52<Isa>;
+  static constexpr int kOne = 11;
+  static constexpr int kTwo = kOne + 17;  // With the bias that negates the second.
+
+  K1B_LARGE static auto product(const F& a, const F& b) {
+    return Columns().add_product(a, b).template reduce<kOne>();
+  }
+
+  K1B_LARGE static auto square(const F& a) {
+    return Columns().double_and_add_square(a).template reduce<kOne>();
+  }
+
+  template <int B>
+  K1B_LARGE static auto square_plus_twice(const F& a, const Field52<Isa, B>& b) {
+    return Columns().add(b).double_and_add_square(a).template reduce<kOne + 2 * B>();
+  }
+
+  K1B_LARGE static auto product_minus_square(const F& a, const F& b, const F& c) {
+    return Columns().double_and_add_square(c).negate().add_product(a, b).template reduce<kTwo>();
+  }
+
+  K1B_LARGE static auto product_minus_product(const F& a, const F& b, const F& c, const F& d) {
+    return Columns().add_product(c, d).negate().add_product(a, b).template reduce<kTwo>();
+  }
+};
+
+template <class Isa, int A, int B>
+K1B_ALWAYS_INLINE auto operator*(const Field52<Isa, A>& a, const Field52<Isa, B>& b) {
+  return Products52<Isa>::product(a, b);
 }
 
-template <class Isa>
-K1B_PRODUCT Field52<Isa> product_minus_square(const Field52<Isa>& a, const Field52<Isa>& b,
-                                              const Field52<Isa>& c) {
-  return Columns52<Isa>().double_and_add_square(c).negate().add_product(a, b).reduce();
+template <class Isa, int A>
+K1B_ALWAYS_INLINE auto square(const Field52<Isa, A>& a) {
+  return Products52<Isa>::square(a);
 }
 
-template <class Isa>
-K1B_PRODUCT Field52<Isa> product_minus_product(const Field52<Isa>& a, const Field52<Isa>& b,
-                                               const Field52<Isa>& c, const Field52<Isa>& d) {
-  return Columns52<Isa>().add_product(c, d).negate().add_product(a, b).reduce();
+template <class Isa, int A, int B>
+K1B_ALWAYS_INLINE auto square_minus_twice(const Field52<Isa, A>& a, const Field52<Isa, B>& b) {
+  return Products52<Isa>::square_plus_twice(a, -b);
+}
+
+template <class Isa, int A, int B, int C>
+K1B_ALWAYS_INLINE auto product_minus_square(const Field52<Isa, A>& a, const Field52<Isa, B>& b,
+                                            const Field52<Isa, C>& c) {
+  return Products52<Isa>::product_minus_square(a, b, c);
+}
+
+template <class Isa, int A, int B, int C, int D>
+K1B_ALWAYS_INLINE auto product_minus_product(const Field52<Isa, A>& a, const Field52<Isa, B>& b,
+                                             const Field52<Isa, C>& c, const Field52<Isa, D>& d) {
+  return Products52<Isa>::product_minus_product(a, b, c, d);
 }
 
 }  // namespace k1b::inline K1B_TARGET

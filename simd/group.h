@@ -5,24 +5,17 @@
 #include "math/curve/generator.h"
 #include "math/curve/ladder.h"
 #include "simd/engine.h"
-#include "simd/lanes.h"
+#include "simd/scalars.h"
 
 namespace k1b::inline K1B_TARGET {
 
 // A row that is well formed.
 struct Posed {
   Problem problem;
-  Scalar<WideWords> inverse_divisor;
   simd::Result* result;
   uint8_t seal;    // Of the problem.
   bool is_tweak;   // Then a is 1.
   bool is_intact;  // No self-check has failed.
-
-  Scalar<WideWords> divided(const U256& dividend) {
-    Scalar<WideWords> k = {dividend};
-    is_intact &= problem.divide(k, inverse_divisor);
-    return k;
-  }
 };
 
 // A group's rows, as conclusion.h's Problems ask for them. Spare lanes repeat a row.
@@ -33,42 +26,84 @@ struct LaneRows : PerLane<Posed*, F::kLanes> {
     return F::pick(
         *this, [&](const Posed* row) -> auto& { return get(row->problem); });
   }
+  auto scalars(U256 Problem::*member) const {
+    return Scalars<typename F::Instructions>::pick(
+        *this, [&](const Posed* row) -> auto& { return row->problem.*member; });
+  }
+  void mark_damaged(MaskOf<F> damaged) const {
+    for (size_t lane = 0; lane < F::kLanes; ++lane) this->of[lane]->is_intact &= !damaged[lane];
+  }
   template <class Test>
   MaskOf<F> where(Test test) const {
     return PerLane<Posed*, F::kLanes>::where([&](const Posed* row) { return test(row->problem); });
   }
 };
 
+// The digits of a group's rows, with those of each position side by side.
+template <size_t Lanes>
+class LaneDigits {
+ public:
+  struct Position : PerLane<Digit, Lanes> {
+    K1B_ALWAYS_INLINE LaneMask<Lanes> is_zero() const { return !bits(Digit::kNonzeroBit); }
+    K1B_ALWAYS_INLINE LaneMask<Lanes> is_negative() const { return bits(Digit::kNegativeBit); }
+
+    // That bit of each code. The product gathers the lowest bit of each byte in the top byte.
+    K1B_ALWAYS_INLINE LaneMask<Lanes> bits(int bit) const {
+      uint64_t codes = 0;
+      std::memcpy(&codes, this->of, Lanes);
+      const uint64_t gathered = (codes >> bit & 0x0101010101010101) * 0x0102040810204080;
+      return LaneMask<Lanes>::of_bits(static_cast<uint32_t>(gathered >> 56));
+    }
+  };
+
+  void take(const Digits (&rows)[Lanes]) {
+    for (size_t i = 0; i < sizeof(Digits); ++i) {
+      for (size_t lane = 0; lane < Lanes; ++lane)
+        at_[i].of[lane] = reinterpret_cast<const Digit*>(&rows[lane])[i];
+    }
+  }
+
+  // As `ladder` asks for them.
+  K1B_ALWAYS_INLINE Position down_to(int low, int i) const {
+    return i >= low ? at_[i] : Position{};
+  }
+
+  LaneMask<Lanes> are_intact() const {
+    PerLane<uint8_t, Lanes> sums(0);
+    for (const Position& position : at_) {
+      for (size_t lane = 0; lane < Lanes; ++lane) sums.of[lane] ^= position.of[lane].code;
+    }
+    return sums.where([](uint8_t sum) { return sum == 0; });
+  }
+
+ private:
+  Position at_[sizeof(Digits)];  // The last has their parities.
+};
+
 // Computes a*P and b*G for one group after another.
 template <class F>
 class Multiplier {
  public:
-  [[gnu::noinline]] void multiply_generator(const LaneRows<F>& rows, const GeneratorTable& table) {
+  using Factors = PerLane<Scalar<WideWords>, F::kLanes>;
+
+  [[gnu::noinline]] void multiply_generator(const Factors& k, const GeneratorTable& table) {
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      WindowDigits digits(rows.of[lane]->divided(rows.of[lane]->problem.b));
+      WindowDigits digits(k.of[lane]);
       K1B_ALWAYS_UNROLL
       for (auto& window : windows_) window.of[lane] = digits.next(kShape);
     }
     add_windows(table);
   }
 
-  void multiply_key(const Problems<LaneRows<F>>& problems) {
-    const auto& rows = problems.rows.of;
-    a = {Jacobian<F>::from(Scaled<F>::key(problems.x()))};
-    if (rows[0]->is_tweak) return;  // Tweaks come after all others.
-    recode_all(problems.rows);
+  // Sets `a` to the point P with this x.
+  void take_key(const F& x) { a = {Jacobian<F>::from(Scaled<F>::key(x))}; }
+
+  // Returns the rows that failed a self-check.
+  MaskOf<F> multiply_key(const Factors& k) {
+    recode_all(k);
     tabulate_key();
     climb();
-    for (size_t lane = 0; lane < kLanes; ++lane)
-      rows[lane]->is_intact &= !K1B_FAILS(digits_[lane].is_intact());
-  }
-
-  // As `ladder` asks for its digits.
-  K1B_ALWAYS_INLINE PerLane<Digit, F::kLanes> down_to(int low, int i) const {
-    PerLane<Digit, kLanes> digit;
-    K1B_ALWAYS_UNROLL
-    for (size_t lane = 0; lane < kLanes; ++lane) digit.of[lane] = digits_[lane].down_to(low, i);
-    return digit;
+    return K1B_FAILS(digits_.are_intact());
   }
 
   Scaled<F> a;
@@ -107,14 +142,15 @@ class Multiplier {
     b = times_generator(F(), Windows(windows_, table), table);
   }
 
-  [[gnu::noinline]] void recode_all(const LaneRows<F>& rows) {
+  [[gnu::noinline]] void recode_all(const Factors& k) {
     Recoder recoders[kLanes];
-    for (size_t lane = 0; lane < kLanes; ++lane)
-      recoders[lane] = Recoder(rows.of[lane]->divided(rows.of[lane]->problem.a));
+    Digits rows[kLanes];
+    for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane] = Recoder(k.of[lane]);
     for (int first = 0; first < kDigitCount; first += 4) {
-      for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].write_four(first, digits_[lane]);
+      for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].write_four(first, rows[lane]);
     }
-    for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].finish(digits_[lane]);
+    for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].finish(rows[lane]);
+    digits_.take(rows);
   }
 
   [[gnu::noinline]] void tabulate_key() {
@@ -122,11 +158,11 @@ class Multiplier {
   }
 
   [[gnu::noinline, gnu::flatten]] void climb() {
-    a = {ladder(F(), *this, 0, kDigitCount, multiples_)};
+    a = {ladder(F(), digits_, 0, kDigitCount, multiples_)};
   }
 
   Multiples<F> multiples_;
-  Digits digits_[kLanes];
+  LaneDigits<kLanes> digits_;
   PerLane<WindowDigit, kLanes> windows_[kWindows];
 };
 
@@ -135,11 +171,17 @@ template <class F>
 struct Group {
   Problems<LaneRows<F>> problems;
   PerLane<State, F::kLanes> states;
+  Scalars<typename F::Instructions>
+      inverse_divisor;  // If some row divides. The others' divisor is 1.
   Fractions<F> fractions;
   F inverse_denominator;
   F root;  // For recoveries: the root_candidate of P's y^2.
 
   bool recovers() const { return problems.rows.of[0]->problem.goal == Goal::kOutput; }
+
+  bool divides() const {
+    return any(problems.rows.where([](const Problem& problem) { return problem.divides(); }));
+  }
 
   MaskOf<F> has_fractions() const {
     return states.where([](State state) { return state == State::kFractions; });
@@ -147,8 +189,11 @@ struct Group {
 
   // All that comes before the shared inversion.
   void conclude(Multiplier<F>& multiplier, const GeneratorTable& table) {
-    multiplier.multiply_key(problems);
-    multiplier.multiply_generator(problems.rows, table);
+    const LaneRows<F>& rows = problems.rows;
+    multiplier.take_key(problems.x());
+    // Tweaks come after all others, so a group that starts with one needs no ladder.
+    if (!rows.of[0]->is_tweak) rows.mark_damaged(multiplier.multiply_key(divided(&Problem::a)));
+    multiplier.multiply_generator(divided(&Problem::b), table);
     fractions = {};
     recovers() ? conclude_recoveries(multiplier) : conclude_others(multiplier);
   }
@@ -166,6 +211,13 @@ struct Group {
   }
 
  private:
+  [[gnu::noinline]] auto divided(U256 Problem::*dividend) const {
+    const LaneRows<F>& rows = problems.rows;
+    auto k = rows.scalars(dividend);
+    if (divides()) rows.mark_damaged(divide(k, rows.scalars(&Problem::divisor), inverse_divisor));
+    return k.rows();
+  }
+
   [[gnu::noinline]] void conclude_recoveries(const Multiplier<F>& multiplier) {
     states = conclude_with_root(problems, with_parity(problems, root), multiplier.a, multiplier.b,
                                 fractions);

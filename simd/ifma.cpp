@@ -13,12 +13,17 @@ namespace k1b::inline K1B_TARGET {
 struct Instructions {
   static constexpr size_t kLanes = 8;
   using Words [[gnu::vector_size(64)]] = uint64_t;
+  using HalfWords [[gnu::vector_size(64)]] = uint32_t;
 
   static K1B_ALWAYS_INLINE Words add_low_product(Words sum, Words a, Words b) {
     return Words(_mm512_madd52lo_epu64(__m512i(sum), __m512i(a), __m512i(b)));
   }
   static K1B_ALWAYS_INLINE Words add_high_product(Words sum, Words a, Words b) {
     return Words(_mm512_madd52hi_epu64(__m512i(sum), __m512i(a), __m512i(b)));
+  }
+
+  static K1B_ALWAYS_INLINE Words narrow_product(Words a, Words b) {
+    return Words(_mm512_maskz_mul_epu32(0xff, __m512i(a), __m512i(b)));
   }
 
   static K1B_ALWAYS_INLINE uint32_t zeros(Words a) {

@@ -2,7 +2,7 @@
 //
 // Such a field derives from OnLanes, and has an array `limb` of vectors, from_words, and to_words,
 // which gives the representative below p. Its class of instructions, Isa, has kLanes, a vector
-// Words, and:
+// Words of so many uint64_t, a vector HalfWords of twice as many uint32_t, and:
 //
 //   zeros(words)                 Bit i says whether lane i is 0
 //   blend(bits, theirs, others)  Lane i of `theirs` where bit i is set, and otherwise of `others`
@@ -78,6 +78,26 @@ struct PerLane {
   }
 };
 
+// Each row's entry(row), which is a U256, as 4 words in its lane.
+template <class Isa, class Row, class Entry>
+K1B_ALWAYS_INLINE void to_lanes(const PerLane<Row, Isa::kLanes>& rows, Entry entry,
+                                typename Isa::Words (&words)[4]) {
+  const void* places[Isa::kLanes];
+  K1B_ALWAYS_UNROLL
+  for (size_t lane = 0; lane < Isa::kLanes; ++lane) places[lane] = &entry(rows.of[lane]);
+  Isa::transpose(places, words);
+}
+
+template <class Isa>
+K1B_ALWAYS_INLINE PerLane<U256, Isa::kLanes> from_lanes(const typename Isa::Words (&words)[4]) {
+  PerLane<U256, Isa::kLanes> rows;
+  for (size_t lane = 0; lane < Isa::kLanes; ++lane) {
+    const uint64_t own[4] = {words[0][lane], words[1][lane], words[2][lane], words[3][lane]};
+    std::memcpy(&rows.of[lane], own, sizeof own);
+  }
+  return rows;
+}
+
 template <class F, class Isa>
 struct OnLanes {
   static constexpr size_t kLanes = Isa::kLanes;
@@ -106,11 +126,8 @@ struct OnLanes {
   template <class T, class Entry>
   static K1B_ALWAYS_INLINE F pick(const PerRow<T>& digit, Entry entry) {
     if constexpr (std::is_same_v<std::decay_t<decltype(entry(digit.of[0]))>, U256>) {
-      const void* rows[kLanes];
-      K1B_ALWAYS_UNROLL
-      for (size_t lane = 0; lane < kLanes; ++lane) rows[lane] = &entry(digit.of[lane]);
       Words words[4];
-      Isa::transpose(rows, words);
+      to_lanes<Isa>(digit, entry, words);
       return F::from_words(words);
     } else {
       F picked = entry(digit.of[0]);
@@ -126,12 +143,7 @@ struct OnLanes {
   K1B_INLINE PerRow<U256> canonical() const {
     Words words[4];
     stored().to_words(words);
-    PerRow<U256> rows;
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      const uint64_t own[4] = {words[0][lane], words[1][lane], words[2][lane], words[3][lane]};
-      std::memcpy(&rows.of[lane], own, sizeof own);
-    }
-    return rows;
+    return from_lanes<Isa>(words);
   }
 };
 
@@ -218,12 +230,14 @@ K1B_ALWAYS_INLINE MaskOf<A> operator!=(const A& a, const B& b) {
 // Enough of a field for two groups to be raised to a power together.
 template <IsOnLanes F>
 K1B_ALWAYS_INLINE Both<F> operator*(const Both<F>& a, const Both<F>& b) {
-  return products(a.first, b.first, a.second, b.second);
+  const auto [first, second] = products(a.first, b.first, a.second, b.second);
+  return {first, second};
 }
 
 template <IsOnLanes F>
 K1B_ALWAYS_INLINE Both<F> square(const Both<F>& a) {
-  return squares(a.first, a.second);
+  const auto [first, second] = squares(a.first, a.second);
+  return {first, second};
 }
 
 template <IsOnLanes F>

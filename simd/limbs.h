@@ -29,27 +29,50 @@ struct Radix {
     return limb_of<uint64_t>({a.pair(0), a.pair(1), a.pair(2), a.pair(3)}, i);
   }
 
+  // Leaves the representative below a modulus m that is just under 2^256, of a number that is at
+  // most a few thousand times m. add_complements(limbs, count) adds count * (2^256 - m).
+  template <class Words, class AddComplements>
+  static K1B_ALWAYS_INLINE void reduce(Words (&limb)[Count], AddComplements add_complements) {
+    constexpr uint64_t kTopMask = kMask >> (Bits - kTopBits);
+    Words& top = limb[Count - 1];
+
+    // Taking off m for each 2^256 of the top limb leaves less than 2m.
+    const Words multiples = top >> kTopBits;
+    top = top & kTopMask;
+    add_complements(limb, multiples);
+
+    // That is m or more exactly if adding 2^256 - m reaches 2^256.
+    Words sum[Count];
+    K1B_ALWAYS_UNROLL
+    for (int i = 0; i < Count; ++i) sum[i] = limb[i];
+    add_complements(sum, Words{} + 1);
+    carry(sum, 0, Count - 1);
+    add_complements(limb, sum[Count - 1] >> kTopBits);
+    carry(limb, 0, Count - 1);
+    top = top & kTopMask;
+  }
+
   // The representative below p, as 4 words. Needs limbs below 2^56.
   template <class Words>
   static K1B_ALWAYS_INLINE void to_canonical(Words (&limb)[Count], Words (&words)[4]) {
-    // Taking off p for each 2^256 of the top limb leaves less than 2p.
-    const Words multiples = limb[Count - 1] >> kTopBits;
-    limb[Count - 1] = limb[Count - 1] & (kMask >> (Bits - kTopBits));
-    limb[0] = limb[0] + multiples * kWrap;
+    reduce(limb, [](Words* sum, const Words& count)
+                     K1B_INLINE_LAMBDA { sum[0] = sum[0] + count * kWrap; });
+    to_words(limb, words);
+  }
 
-    // That is p or more exactly if adding 2^256 - p reaches 2^256.
-    Words sum = limb[0] + kWrap;
+  // Cuts limbs [first, last) to size. Limb `last` takes what is left.
+  template <class Words>
+  static K1B_ALWAYS_INLINE void carry(Words* limb, int first, int last) {
     K1B_ALWAYS_UNROLL
-    for (int i = 1; i < Count; ++i) sum = limb[i] + (sum >> Bits);
-    const Words too_large = sum >> kTopBits;
-    limb[0] = limb[0] + too_large * kWrap;
-    K1B_ALWAYS_UNROLL
-    for (int i = 1; i < Count; ++i) {
-      limb[i] = limb[i] + (limb[i - 1] >> Bits);
-      limb[i - 1] = limb[i - 1] & kMask;
+    for (int i = first; i < last; ++i) {
+      limb[i + 1] = limb[i + 1] + (limb[i] >> Bits);
+      limb[i] = limb[i] & kMask;
     }
+  }
 
-    // The shift that places the top limb drops that 2^256.
+  // Needs limbs that have been carried, and a number below 2^256.
+  template <class Words>
+  static K1B_ALWAYS_INLINE void to_words(const Words (&limb)[Count], Words (&words)[4]) {
     K1B_ALWAYS_UNROLL
     for (int word = 0; word < 4; ++word) {
       const int first = 64 * word / Bits;

@@ -2,6 +2,7 @@
 // share.
 #pragma once
 
+#include "simd/challenges.h"
 #include "simd/generator_table.h"
 #include "simd/group.h"
 
@@ -13,13 +14,11 @@ template <class F>
 class Judge {
  public:
   void run(const GeneratorTable& table, simd::Pass& pass, size_t count, bool addresses) {
+    hash_challenges(pass, count);
     pose_rows(pass, count);
-    const Divisors divisors = {posed_};
-    bool divides = false;
-    for (uint32_t i = 0; i < posed_count_; ++i) divides |= divisors.has(i);
-    if (divides) invert_together(divisors, posed_count_, Scalar<WideWords>{{1}});
     form_groups();
     if (group_count_ == 0) return;
+    invert_divisors();
     take_roots();
     for (uint32_t i = 0; i < group_count_; ++i) groups_[i].conclude(multiplier_, table);
     invert_denominators();
@@ -27,15 +26,17 @@ class Judge {
   }
 
  private:
-  struct Divisors {
-    Posed* rows;
+  using Divisor = Scalars<typename F::Instructions>;
 
-    bool has(uint32_t i) const { return rows[i].problem.divides(); }
-    Scalar<WideWords> of(uint32_t i) const { return {rows[i].problem.divisor}; }
-    Scalar<WideWords>& inverse_of(uint32_t i) const { return rows[i].inverse_divisor; }
+  // In each of these two, each lane has a product of its own.
+  struct Divisors {
+    Group<F>* groups;
+
+    bool has(uint32_t i) const { return groups[i].divides(); }
+    Divisor of(uint32_t i) const { return groups[i].problems.rows.scalars(&Problem::divisor); }
+    Divisor& inverse_of(uint32_t i) const { return groups[i].inverse_divisor; }
   };
 
-  // Each lane has a product of its own.
   struct Denominators {
     Group<F>* groups;
 
@@ -44,6 +45,25 @@ class Judge {
     F& inverse_of(uint32_t i) const { return groups[i].inverse_denominator; }
   };
 
+  using Hasher = Challenges<typename F::Instructions>;
+
+  // The row, if its challenge is hashed on lanes.
+  static const SchnorrRow* with_usual_message(const uint8_t* packed) {
+    const auto* row = reinterpret_cast<const SchnorrRow*>(packed);
+    const bool is_usual =
+        row->header.check == Check::kSchnorr && row->message_size == Hasher::kMessageSize;
+    return is_usual ? row : nullptr;
+  }
+
+  [[gnu::noinline]] void hash_challenges(const simd::Pass& pass, size_t count) {
+    Hasher hasher;
+    for (size_t i = 0; i < count; ++i) {
+      if (const SchnorrRow* row = with_usual_message(pass.rows[i]))
+        hasher.add(*row, challenges_[i]);
+    }
+    hasher.finish();
+  }
+
   // A malformed row takes no lane.
   [[gnu::noinline]] void pose_rows(simd::Pass& pass, size_t count) {
     posed_count_ = 0;
@@ -51,7 +71,9 @@ class Judge {
       pass.results[i].finding = simd::Finding::kDamaged;
       visit_row(pass.rows[i], [&](const auto& row) {
         Posed& posed = posed_[posed_count_];
-        if (!pose<F>(row, pass.long_messages[i], posed.problem)) {
+        const SchnorrRow* hashed = with_usual_message(pass.rows[i]);
+        if (hashed != nullptr ? !pose_hashed<F>(*hashed, challenges_[i], posed.problem)
+                              : !pose<F>(row, pass.long_messages[i], posed.problem)) {
           pass.results[i].finding = simd::Finding::kInvalid;
           return;
         }
@@ -84,6 +106,13 @@ class Judge {
     place([](const Posed& row) { return row.is_tweak; });
   }
 
+  // A pass in which no row divides is spared the inversion.
+  [[gnu::noinline]] void invert_divisors() {
+    uint32_t count = group_count_;
+    while (count > 0 && !groups_[count - 1].divides()) --count;
+    if (count > 0) invert_together(Divisors{groups_}, count, Divisor{{typename F::Words{} + 1}});
+  }
+
   // Each of a root's squares waits for the one before, so two groups take turns.
   [[gnu::noinline]] void take_roots() {
     const auto recovers = [&](uint32_t i) { return i < group_count_ && groups_[i].recovers(); };
@@ -104,6 +133,7 @@ class Judge {
   Multiplier<F> multiplier_;
   Group<F> groups_[simd::kPassRows / F::kLanes + 1];
   Posed posed_[simd::kPassRows];
+  U256 challenges_[simd::kPassRows];
   uint32_t group_count_;
   uint32_t posed_count_;
 };

@@ -56,7 +56,7 @@ struct alignas(128) Job {
   // Needs the divisor's inverse, if the problem divides.
   K1B_INLINE ScalarOf<Field> divided(const U256& dividend) {
     ScalarOf<Field> k = {dividend};
-    if (!problem.divide(k, inverse_divisor)) state = State::kDamaged;
+    if (problem.divides() && divide(k, {problem.divisor}, inverse_divisor)) state = State::kDamaged;
     return k;
   }
 

@@ -33,21 +33,19 @@ struct Problem {
   // Whether the divisor may be other than 1.
   K1B_INLINE bool divides() const { return goal == Goal::kXModN || goal == Goal::kOutput; }
 
-  // Sets k to k / divisor, given the divisor's inverse if it divides. Returns whether that passed
-  // its self-check.
-  template <class I>
-  K1B_INLINE bool divide(Scalar<I>& k, const Scalar<I>& inverse_divisor) const {
-    if (!divides()) return true;
-    const U256 dividend = k.bits;
-    k = k * inverse_divisor;
-    if (K1B_FAILS((k * Scalar<I>{divisor}).bits == dividend)) return false;
-    return true;
-  }
-
   K1B_INLINE Seal seal() const {
     return Seal() << x << a << b << divisor << target << parity << static_cast<uint32_t>(goal);
   }
 };
+
+// Sets k to k / divisor, given the divisor's inverse. Returns the mask of the rows that failed this
+// self-check.
+template <class Scalars>
+K1B_INLINE auto divide(Scalars& k, const Scalars& divisor, const Scalars& inverse_divisor) {
+  const Scalars dividend = k;
+  k = k * inverse_divisor;
+  return K1B_FAILS(k * divisor == dividend);
+}
 
 template <class F>
 using ScalarOf = Scalar<typename F::Integers>;
@@ -137,18 +135,16 @@ K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& probl
   return true;
 }
 
-// BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even.
+// BIP-340: R = s*G - e*P, x(R) = r, and y(R) is even. `hash` is the row's challenge_hash.
 template <class F>
-K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& problem) {
+K1B_INLINE bool pose_hashed(const SchnorrRow& row, const U256& hash, Problem& problem) {
   const U256 key = row.key.value();
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   if (!below_p(key)) return false;
   if (!below_p(r)) return false;
   if (!below_n(s)) return false;
-  const uint8_t* message =
-      row.has_long_message() ? chunk + row.long_message_offset : row.short_message;
-  const auto e = ScalarOf<F>::reduce(challenge_hash(r, key, message, row.message_size));
+  const auto e = ScalarOf<F>::reduce(hash);
   problem = {.x = key,
              .a = (-e).bits,
              .b = s,
@@ -157,6 +153,13 @@ K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& probl
              .parity = 0,
              .goal = Goal::kXAndEven};
   return true;
+}
+
+template <class F>
+K1B_INLINE bool pose(const SchnorrRow& row, const uint8_t* chunk, Problem& problem) {
+  const uint8_t* message =
+      row.has_long_message() ? chunk + row.long_message_offset : row.short_message;
+  return pose_hashed<F>(row, challenge_hash(row.r, row.key, message, row.message_size), problem);
 }
 
 // BIP-341: P + t*G has the output key's x and parity.

@@ -29,13 +29,17 @@ K1B_INLINE constexpr Eisenstein tabulated_multiple(int index) {
 struct Digit {
   uint8_t code;
 
+  static constexpr int kNegativeBit = 6;
+  static constexpr int kNonzeroBit = 7;
+
   static K1B_INLINE constexpr Digit of(int index, int turns, int negative) {
-    return {static_cast<uint8_t>(0x80 | negative << 6 | turns << 4 | index)};
+    return {static_cast<uint8_t>(1 << kNonzeroBit | negative << kNegativeBit | index << 2 | turns)};
   }
   K1B_INLINE constexpr bool is_zero() const { return code == 0; }
-  K1B_INLINE constexpr bool is_negative() const { return (code & 0x40) != 0; }
-  K1B_INLINE constexpr int turns() const { return code >> 4 & 3; }
-  K1B_INLINE constexpr int index() const { return code & 15; }
+  K1B_INLINE constexpr bool is_negative() const { return (code >> kNegativeBit & 1) != 0; }
+
+  // 4 * index + turns
+  K1B_INLINE constexpr uint32_t place() const { return code & 63U; }
 };
 
 // Least significant first.
@@ -123,10 +127,10 @@ class Recoder {
   K1B_ALWAYS_INLINE void write_four(int first, Digits& digits) {
     static constexpr DigitTable kTable = DigitTable::build();
     uint32_t codes = 0;
+    carry_a_ += static_cast<int32_t>(rest_.a.word[0] & 0xfff);
+    carry_b_ += static_cast<int32_t>(rest_.b.word[0] & 0xfff);
     K1B_ALWAYS_UNROLL
     for (int i = 0; i < 4; ++i) {
-      carry_a_ += static_cast<int32_t>(rest_.a.word[0] >> 3 * i & 7);
-      carry_b_ += static_cast<int32_t>(rest_.b.word[0] >> 3 * i & 7);
       const DigitTable::Entry entry = kTable.of[carry_a_ & 7][carry_b_ & 7];
       codes |= uint32_t{entry.digit.code} << 8 * i;
       carry_a_ = (carry_a_ - entry.value.a) >> 3;

@@ -20,26 +20,26 @@ K1B_INLINE constexpr U256 beta_power(int turns) {
 // points of an isomorphic curve.
 template <class Stored>
 struct Multiples {
-  struct Entry {
-    Stored x[3];  // After 0, 1 and 2 turns.
-    Stored y;
-  };
-  Entry entry[kMultipleCount];
+  // For each multiple, its x after 0, 1 and 2 turns, and then its y.
+  Stored coordinate[4 * kMultipleCount];
   Stored z;
+
+  K1B_INLINE Stored& x(int index, int turns = 0) { return coordinate[4 * index + turns]; }
+  K1B_INLINE Stored& y(int index) { return coordinate[4 * index + 3]; }
 
   // Each row's multiple, apart from its sign. A zero digit gives some point of the table.
   template <class F, class RowDigits>
   K1B_ALWAYS_INLINE Affine<F> at(const F& like, const RowDigits& digit) const {
     return {like.pick(
-                digit, [this](Digit d) -> auto& { return entry[d.index()].x[d.turns()]; }),
+                digit, [this](Digit d) -> auto& { return coordinate[d.place()]; }),
             like.pick(
-                digit, [this](Digit d) -> auto& { return entry[d.index()].y; })};
+                digit, [this](Digit d) -> auto& { return coordinate[d.place() | 3]; })};
   }
 
   template <class F>
   K1B_INLINE void set(int index, const Affine<F>& p) {
-    entry[index].x[0] = p.x.stored();
-    entry[index].y = p.y.stored();
+    x(index) = p.x.stored();
+    y(index) = p.y.stored();
   }
 };
 
@@ -57,13 +57,14 @@ K1B_INLINE SumAndDifference<F> add_and_subtract(const Affine<F>& c, Affine<F>& u
   const auto slope = c.y - u.y;
   const auto other_slope = c.y + u.y;
   const F dx2 = square(dx);
-  const F cx = c.x * dx2;
-  u.x = u.x * dx2;
-  u.y = u.y * (cx - u.x);
-  const auto both = cx + u.x;
+  const auto cx = c.x * dx2;
+  const auto ux = u.x * dx2;
+  const auto uy = u.y * (cx - ux);
+  const auto both = cx + ux;
   const F x = square(slope) - both;
   const F other_x = square(other_slope) - both;
-  return {{x, slope * (u.x - x) - u.y}, {other_x, other_slope * (u.x - other_x) + u.y}, dx};
+  u = {ux, uy};
+  return {{x, slope * (ux - x) - uy}, {other_x, other_slope * (ux - other_x) + uy}, dx};
 }
 
 // Fills the table's entries for a point p of order n. Returns their z, which completes it.
@@ -96,8 +97,7 @@ K1B_INLINE F tabulate(const Affine<F>& p, Multiples<typename F::Stored>& table) 
   K1B_NO_UNROLL
   for (int i = kMultipleCount - 1; i >= 0; --i) {
     like.keep_in_step();
-    auto& entry = table.entry[i];
-    Affine<F> point = {like.from(entry.x[0]), like.from(entry.y)};
+    Affine<F> point = {like.from(table.x(i)), like.from(table.y(i))};
     if (i < kMultipleCount - 2) {
       if (i % 2 == 0) {
         if (i / 2 < kStairs - 1) scale = scale * like.from(z_ratio[i / 2]);
@@ -109,8 +109,8 @@ K1B_INLINE F tabulate(const Affine<F>& p, Multiples<typename F::Stored>& table) 
     }
     const F turned = point.x * like.from(beta_power(1));
     const F turned_twice = -(point.x + turned);
-    entry.x[1] = turned.stored();
-    entry.x[2] = turned_twice.stored();
+    table.x(i, 1) = turned.stored();
+    table.x(i, 2) = turned_twice.stored();
   }
   return scale * doubled.z;
 }

@@ -2,6 +2,8 @@
 // so they serve secp256k1 (b = 7) and every curve isomorphic to it.
 #pragma once
 
+#include <type_traits>
+
 #include "math/field.h"
 
 namespace k1b::inline K1B_TARGET {
@@ -10,6 +12,12 @@ namespace k1b::inline K1B_TARGET {
 template <class F>
 struct Affine {
   F x, y;
+
+  // From the looser type that products may have.
+  template <class Field>
+  K1B_ALWAYS_INLINE operator Affine<Field>() const {  // NOLINT(google-explicit-constructor)
+    return {x, y};
+  }
 };
 
 // (x/z^2, y/z^3), or the point at infinity if z is 0.
@@ -71,10 +79,10 @@ K1B_INLINE MaskOf<F> is_on_curve(const F& x, const F& y, const F& zz) {
 
 // (x*s^2, y*s^3): the coordinates that p has once its z is multiplied by s.
 template <class F>
-K1B_ALWAYS_INLINE Affine<F> rescale(const Affine<F>& p, const F& s) {
+K1B_ALWAYS_INLINE auto rescale(const Affine<F>& p, const F& s) {
   const auto [ss, ys] = square_and_product(s, p.y, s);
   const auto [x, y] = products(p.x, ss, ys, ss);
-  return {x, y};
+  return Affine<std::remove_const_t<decltype(x)>>{x, y};
 }
 
 template <class F>
@@ -86,10 +94,10 @@ K1B_ALWAYS_INLINE Affine<F> with_sign(Affine<F> p, const MaskOf<F>& negative) {
 // 2p, for any p, in 3M + 4S. This is the usual result with z halved, which saves its small factors.
 template <class F>
 K1B_ALWAYS_INLINE Jacobian<F> twice(const Jacobian<F>& p) {
-  const auto [xx, yy] = squares(p.x, p.y);
-  const auto slope = three_halves(xx);
+  const auto [yy, xx] = squares(p.y, p.x);  // In the order of their first uses.
+  const auto slope = xx + half(xx);
   const auto [xyy, z] = products(p.x, yy, p.z, p.y);
-  const F x = square_minus_twice(slope, xyy);
+  const auto x = square_minus_twice(slope, xyy);
   return {x, product_minus_square(slope, xyy - x, yy), z};
 }
 
@@ -101,18 +109,18 @@ struct Chord {
 
 // The sum of two points with the same z, given by one of them, (x, y), the differences (dx, dy)
 // from it to the other, and dx^2. Needs dx != 0.
-template <class F, class Difference>
-K1B_ALWAYS_INLINE Chord<F> add_along_chord(const F& x, const F& y, const Difference& dx,
-                                           const Difference& dy, const F& dx2) {
+template <class F>
+K1B_ALWAYS_INLINE Chord<F> add_along_chord(const F& x, const F& y, const auto& dx, const auto& dy,
+                                           const auto& dx2) {
   const auto [dx3, v] = products(dx2, dx, x, dx2);
-  const F sum_x = square_minus_twice(dy, v) - dx3;
+  const auto sum_x = square_minus_twice(dy, v) - dx3;
   return {sum_x, product_minus_product(dy, v - sum_x, y, dx3), dx3};
 }
 
 // p + q in 8M + 3S. Needs p to be neither infinity, q nor -q. If it is, the result has z = 0.
 template <class F>
 K1B_ALWAYS_INLINE Jacobian<F> add_distinct(const Jacobian<F>& p, const Affine<F>& q) {
-  const Affine<F> level = rescale(q, p.z);
+  const auto level = rescale(q, p.z);
   const auto dx = level.x - p.x;
   const auto dy = level.y - p.y;
   const auto [dx2, z] = square_and_product(dx, p.z, dx);

@@ -5,14 +5,21 @@
 
 namespace k1b::inline K1B_TARGET {
 
-// A state, and a block as 16 big-endian words.
+// 16 big-endian words. A Word is a uint32_t, or a vector with one for each of several hashes.
+template <class Word>
+struct Sha256Block {
+  Word word[16];
+};
+
+template <class Word>
 struct Sha256 {
-  using Block = Uint<16>;
-  uint32_t h[8];
+  Word h[8];
 
-  static K1B_INLINE uint32_t rotate(uint32_t x, int bits) { return x >> bits | x << (32 - bits); }
+  static K1B_ALWAYS_INLINE Word rotate(const Word& x, int bits) {
+    return x >> bits | x << (32 - bits);
+  }
 
-  K1B_INLINE void compress(Block block) {
+  K1B_INLINE void compress(Sha256Block<Word> block) {
     static constexpr uint32_t kRound[64] = {
         0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4,
         0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe,
@@ -24,22 +31,22 @@ struct Sha256 {
         0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
         0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7,
         0xc67178f2};
-    uint32_t* w = block.word;
+    Word* w = block.word;
     Sha256 v = *this;
     K1B_ALWAYS_UNROLL
     for (int t = 0; t < 64; ++t) {
       if (t >= 16) {
-        const uint32_t x = w[(t - 15) % 16];
-        const uint32_t y = w[(t - 2) % 16];
+        const Word x = w[(t - 15) % 16];
+        const Word y = w[(t - 2) % 16];
         w[t % 16] += (rotate(x, 7) ^ rotate(x, 18) ^ x >> 3) + w[(t - 7) % 16] +
                      (rotate(y, 17) ^ rotate(y, 19) ^ y >> 10);
       }
-      const uint32_t a = v.h[0];
-      const uint32_t e = v.h[4];
-      const uint32_t t1 = v.h[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) +
-                          ((e & v.h[5]) ^ (~e & v.h[6])) + kRound[t] + w[t % 16];
-      const uint32_t t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) +
-                          ((a & v.h[1]) ^ (a & v.h[2]) ^ (v.h[1] & v.h[2]));
+      const Word a = v.h[0];
+      const Word e = v.h[4];
+      const Word t1 = v.h[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) +
+                      ((e & v.h[5]) ^ (~e & v.h[6])) + kRound[t] + w[t % 16];
+      const Word t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) +
+                      ((a & v.h[1]) ^ (a & v.h[2]) ^ (v.h[1] & v.h[2]));
       v = {{t1 + t2, a, v.h[1], v.h[2], v.h[3] + t1, e, v.h[5], v.h[6]}};
     }
     K1B_UNROLL
@@ -48,8 +55,9 @@ struct Sha256 {
 };
 
 // The block at `offset` of a padded message of `size` bytes, without the length at the very end.
-K1B_INLINE Sha256::Block message_block(const uint8_t* message, uint32_t size, uint32_t offset) {
-  Sha256::Block block = {};
+K1B_ALWAYS_INLINE Sha256Block<uint32_t> message_block(const uint8_t* message, uint32_t size,
+                                                      uint32_t offset) {
+  Sha256Block<uint32_t> block = {};
   K1B_ALWAYS_UNROLL
   for (uint32_t i = 0; i < 64; ++i) {
     const uint32_t at = offset + i;
@@ -59,30 +67,49 @@ K1B_INLINE Sha256::Block message_block(const uint8_t* message, uint32_t size, ui
   return block;
 }
 
-// BIP-340's hash of r || key || message under the tag "BIP0340/challenge", as an integer.
-K1B_INLINE U256 challenge_hash(const U256& r, const U256& key, const uint8_t* message,
-                               uint32_t size) {
-  // The state after the first block, which is SHA256(tag) twice.
-  Sha256 state = {{0x9cecba11, 0x23925381, 0x11679112, 0xd1627e0f, 0x97c87550, 0x003cc765,
-                   0x90f61164, 0x33e9b66a}};
-  Sha256::Block block;
+// The block that holds r || key.
+K1B_INLINE Sha256Block<uint32_t> signer_block(const Bytes32& r, const Bytes32& key) {
+  const U256 values[2] = {r.value(), key.value()};
+  Sha256Block<uint32_t> block;
   K1B_UNROLL
-  for (int i = 0; i < 8; ++i) {
-    block.word[i] = r.word[7 - i];
-    block.word[8 + i] = key.word[7 - i];
-  }
+  for (int i = 0; i < 16; ++i) block.word[i] = values[i / 8].word[7 - i % 8];
+  return block;
+}
+
+// BIP-340's hash of r || key || message under the tag "BIP0340/challenge", from their signer_block
+// and the message's block_at(offset).
+template <class Word, class BlockAt>
+K1B_INLINE Sha256<Word> challenge_hash(Sha256Block<Word> block, uint32_t size, BlockAt block_at) {
+  // The state after the first block, which is SHA256(tag) twice.
+  constexpr uint32_t kTagged[8] = {0x9cecba11, 0x23925381, 0x11679112, 0xd1627e0f,
+                                   0x97c87550, 0x003cc765, 0x90f61164, 0x33e9b66a};
+  Sha256<Word> state;
+  K1B_UNROLL
+  for (int i = 0; i < 8; ++i) state.h[i] = Word{} + kTagged[i];
   const uint32_t last_offset = (size + 8) / 64 * 64;
   K1B_NO_UNROLL
   for (uint32_t offset = 0;; offset += 64) {
     state.compress(block);
     if (offset > last_offset) break;
-    block = message_block(message, size, offset);
-    if (offset == last_offset) block.word[15] = 8 * (128 + size);
+    block = block_at(offset);
+    if (offset == last_offset) block.word[15] = Word{} + 8 * (128 + size);
   }
+  return state;
+}
+
+// A hash as an integer.
+K1B_INLINE U256 value_of(const Sha256<uint32_t>& state) {
   U256 hash;
   K1B_UNROLL
   for (int i = 0; i < 8; ++i) hash.word[i] = state.h[7 - i];
   return hash;
+}
+
+K1B_INLINE U256 challenge_hash(const Bytes32& r, const Bytes32& key, const uint8_t* message,
+                               uint32_t size) {
+  return value_of(challenge_hash(
+      signer_block(r, key), size,
+      [&](uint32_t offset) K1B_INLINE_LAMBDA { return message_block(message, size, offset); }));
 }
 
 }  // namespace k1b::inline K1B_TARGET

@@ -17,6 +17,8 @@ template <class I>
 struct Scalar {
   U256 bits;
 
+  friend K1B_INLINE bool operator==(const Scalar& a, const Scalar& b) { return a.bits == b.bits; }
+
   // Any 256 bits, mod n.
   static K1B_INLINE Scalar reduce(const U256& a) { return {reduce_once<I>(a, group_order())}; }
 

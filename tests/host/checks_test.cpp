@@ -49,7 +49,7 @@ TEST(Hashes, ChallengeAtEveryLength) {
     vectors::Hash key;
     Bytes message(size);
     for (const auto part : std::array<std::span<uint8_t>, 3>{r, key, message}) random.fill(part);
-    ASSERT_EQ(integer(challenge_hash(words(Int::from_bytes(r)), words(Int::from_bytes(key)),
+    ASSERT_EQ(integer(challenge_hash(std::bit_cast<Bytes32>(r), std::bit_cast<Bytes32>(key),
                                      message.data(), size)),
               Int::from_bytes(vectors::challenge(r, key, message)));
   }

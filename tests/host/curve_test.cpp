@@ -16,8 +16,8 @@ Int value_of(Eisenstein e) { return e.a + e.b * lambda(); }
 
 Int value_of(Digit digit) {
   if (digit.is_zero()) return 0;
-  const Int turned =
-      value_of(tabulated_multiple(digit.index())) * power_mod(lambda(), digit.turns(), n());
+  const auto place = static_cast<int>(digit.place());
+  const Int turned = value_of(tabulated_multiple(place / 4)) * power_mod(lambda(), place % 4, n());
   return digit.is_negative() ? -turned : turned;
 }
 

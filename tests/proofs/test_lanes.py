@@ -1,4 +1,4 @@
-"""The vector fields: each operation's bounds and its congruence, for all inputs.
+"""The vector fields and scalars: each operation's bounds and its congruence, for all inputs.
 
 A bound is that of the result's type, and inputs may be anything that their types allow. So by
 induction the bounds hold throughout any formula that compiles.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import z3
 from doubles import Double
-from edge_values import P
+from edge_values import N, P
 from forms import Form, Forms
 
 # The result, as a function of the way to multiply and of the inputs.
@@ -20,13 +20,13 @@ TRUTHS = {
     "add": lambda _, a, b: a() + b(),
     "subtract": lambda _, a, b: a() - b(),
     "negate": lambda _, a: a() * -1,
-    "three_halves": lambda _, a: a() * ((P + 3) // 2),
+    "half": lambda _, a: a() * ((P + 1) // 2),
     "product": lambda times, a, b: times(a, b),
     "square": lambda times, a: times(a, a),
     "square_minus_twice": lambda times, a, b: times(a, a) - b() * 2,
     "product_minus_square": lambda times, a, b, c: times(a, b) - times(c, c),
     "product_minus_product": lambda times, a, b, c, d: times(a, b) - times(c, d),
-    **dict.fromkeys(["carry", "from_words", "to_words"], lambda _, a: a()),
+    **dict.fromkeys(["carry", "reduced", "from_words", "to_words"], lambda _, a: a()),
 }
 
 
@@ -49,8 +49,12 @@ def ranges(kind):
     """The width of a kind of value's limbs, and the range of each."""
     if kind == "words":
         return 64, [(0, 2**64 - 1)] * 4
-    if kind == "field52":
+    if kind in ("scalars", "folded"):
+        return 29, [(0, 2**29 - 1)] * 8 + [(0, 2**24 - 1 if kind == "scalars" else 2**34)]
+    if kind == "field52x0":
         return 52, [(0, 2**64 - 1)] * 4 + [(0, 2**49 - 1)]
+    if kind.startswith("field52x"):
+        return 52, [(0, int(kind.removeprefix("field52x")) << 52)] * 5
     most = int(kind.removeprefix("field43x")) << 43
     return 43, [(-most, most)] * 6
 
@@ -69,7 +73,6 @@ class Words:
     def __init__(self):
         self.forms = Forms([])
         self.multiply = self.forms.multiply
-        self.masks = {}  # The bit of which a word has 64 copies.
 
     def unknown(self, low, high):
         return self.forms.unknown(low, high)
@@ -84,7 +87,7 @@ class Words:
         return int(float.fromhex(text)) if "p" in text else int(text)
 
     def counted(self, kind, limbs):
-        return [*(self.low(x, 52) for x in limbs[:4]), limbs[4]] if kind == "field52" else limbs
+        return [*(self.low(x, 52) for x in limbs[:4]), limbs[4]] if kind == "field52x0" else limbs
 
     def is_within(self, a, low, high):
         return low <= Form.of(a).low and Form.of(a).high <= high
@@ -93,12 +96,13 @@ class Words:
         if op == "convert":
             expect(self.is_within(a, 0, 2**52 - 1))
             return a
+        if op == "narrow":
+            return self.multiply(self.low(a, 32), self.low(b, 32))
+        if op == "low" and b == 2**51:
+            return self.low(a, 1) * b
         if op in ("low", "high"):
             product = self.multiply(self.low(a, 52), self.low(b, 52))
             return self.forms.split(product, 52)[op == "low"]
-        if op == "sub" and a == 0 and self.is_within(b, 0, 1):
-            self.masks[(b * (2**64 - 1)).key()] = b
-            return b * (2**64 - 1)
         if op in ("add", "sub", "mul"):
             exact = a * b if op == "mul" else a + b if op == "add" else a - b
             if name.startswith("%w"):
@@ -111,18 +115,17 @@ class Words:
             return self.low(a, 64 - b) * (1 << b)
         if op == "or":
             return self.forms.either(a, b)
-        if bit := self.masks.get(Form.of(a).key()):
-            return bit * b
         expect(op == "and" and b & (b + 1) == 0)
         return self.low(a, b.bit_length())
 
-    def conclude(self, name, result, truth):
-        if name != "to_words":
-            return expect(all(k % P == 0 for k in Form.of(result - truth).terms.values()))
+    def conclude(self, result, truth, modulus, least):
+        if not least:
+            return expect(all(k % modulus == 0 for k in Form.of(result - truth).terms.values()))
         solver = z3.SolverFor("QF_LIA")
-        solver.set(timeout=60_000)
+        solver.set(timeout=20_000)
         solver.add(*self.forms.facts)
-        goal = z3.And(self.forms.is_zero_mod(result - truth, P), Form.of(result).smt < P)
+        is_congruent = self.forms.is_zero_mod(result - truth, modulus)
+        goal = z3.And(is_congruent, Form.of(result).smt < modulus)
         return expect(solver.check(z3.Not(goal)) == z3.unsat)
 
 
@@ -158,14 +161,20 @@ class Doubles:
     def run(self, _, op, a, b, c=None):
         return (a * b + c if op == "fused" else a + b if op == "add" else a - b).rounded()
 
-    def conclude(self, _, result, truth):
+    def conclude(self, result, truth, *_):
         """Every unknown is a fraction over a power of two, and 2 has an inverse mod p."""
         expect(all(Fraction(k).numerator % P == 0 for k in (result - truth).terms.values()))
 
 
 def prove(field, name, lines):
-    usual = Words if field == "ifma" else Doubles
-    machine = {"from_words": Bits, "to_words": Words}.get(name, usual)()
+    modulus = N if field == "scalars" else P
+    least = name == ("reduced" if field == "scalars" else "to_words")  # Below the modulus.
+    if least:
+        machine = Words()
+    elif name.endswith("_words"):
+        machine = Bits()
+    else:
+        machine = Doubles() if field == "avx2" else Words()
     values, inputs = {}, []
 
     def value(text):
@@ -185,7 +194,7 @@ def prove(field, name, lines):
         elif second != "unknown":
             values[first] = machine.run(first, second, *map(value, rest))
     result = inputs.pop()
-    machine.conclude(name, result(), TRUTHS[name](times, *inputs))
+    machine.conclude(result(), TRUTHS[name](times, *inputs), modulus, least)
 
 
 def mutants(lines):
@@ -210,8 +219,11 @@ ROUTINES = read_routines()
 
 class Lanes(unittest.TestCase):
     def test_each_operation_keeps_its_bounds_and_its_congruence(self):
-        names = {(field, name) for field in ("ifma", "avx2") for name in TRUTHS}
-        self.assertEqual(set(ROUTINES), names - {("ifma", "carry")})
+        names = {
+            (field, name) for field in ("ifma", "avx2") for name in TRUTHS.keys() - {"reduced"}
+        }
+        names |= {("scalars", name) for name in ("product", "reduced", "from_words", "to_words")}
+        self.assertEqual(set(ROUTINES), names)
         for (field, name), lines in ROUTINES.items():
             with self.subTest(name, field=field):
                 prove(field, name, lines)

@@ -1,5 +1,5 @@
-// Prints the instructions of each operation of the vector fields. test_lanes.py proves what they
-// give, for all inputs.
+// Prints the instructions of each operation of the vector fields and scalars. test_lanes.py proves
+// what they give, for all inputs.
 #include <fmt/format.h>
 
 #include <string>
@@ -8,6 +8,7 @@
 
 #include "simd/field43.h"
 #include "simd/field52.h"
+#include "simd/scalars.h"
 
 namespace k1b {
 namespace {
@@ -69,6 +70,9 @@ struct Tracing {
   static Words add_high_product(const Words& sum, const Words& a, const Words& b) {
     return sum + Words::line("high", a, b);
   }
+  static Words narrow_product(const Words& a, const Words& b) {
+    return Words::line("narrow", a, b);
+  }
   static Reals fused(const Reals& a, const Reals& b, const Reals& c) {
     return Reals::line("fused", a, b, c);
   }
@@ -77,7 +81,13 @@ struct Tracing {
 };
 
 // How a value's limbs are bounded, by its type.
-std::string kind_of(const Field52<Tracing>& /*value*/) { return "field52"; }
+template <int Size>
+std::string kind_of(const Field52<Tracing, Size>& /*value*/) {
+  return fmt::format("field52x{}", Size);
+}
+std::string kind_of(const Scalars<Tracing>& /*value*/) { return "scalars"; }
+struct Folded : Scalars<Tracing> {};
+std::string kind_of(const Folded& /*value*/) { return "folded"; }
 template <int Terms>
 std::string kind_of(const Field43<Tracing, Terms>& /*value*/) {
   return fmt::format("field43x{}", Terms);
@@ -108,26 +118,40 @@ void trace(const char* field, const char* name, auto operation) {
   show("output", std::apply(operation, std::tuple{input<Inputs>()...}));
 }
 
-// G is the loosest type that a product takes.
-template <class F, class G>
+template <class F>
+void trace_conversions(const char* field, auto to_words) {
+  trace<FourWords>(field, "from_words", [](const FourWords& a) { return F::from_words(a.limb); });
+  trace<F>(field, "to_words", [&](const F& a) {
+    FourWords words;
+    to_words(a, words.limb);
+    return words;
+  });
+}
+
+// G is the loosest type that a product takes as it is, and H a loose one that a sum takes.
+template <class F, class G, class H>
 void trace_field(const char* field) {
-  trace<F, G>(field, "add", [](auto a, auto b) { return a + b; });
-  trace<F, G>(field, "subtract", [](auto a, auto b) { return a - b; });
+  trace<F, H>(field, "add", [](auto a, auto b) { return a + b; });
+  trace<F, H>(field, "subtract", [](auto a, auto b) { return a - b; });
   trace<G>(field, "negate", [](auto a) { return -a; });
-  trace<F>(field, "three_halves", [](auto a) { return three_halves(a); });
+  trace<decltype(F() * F())>(field, "half", [](auto a) { return half(a); });
   trace<G, G>(field, "product", [](auto a, auto b) { return a * b; });
   trace<G>(field, "square", [](auto a) { return square(a); });
-  trace<G, G>(field, "square_minus_twice", [](auto a, auto b) { return square_minus_twice(a, b); });
+  trace<G, H>(field, "square_minus_twice", [](auto a, auto b) { return square_minus_twice(a, b); });
   trace<G, G, G>(field, "product_minus_square",
                  [](auto... x) { return product_minus_square(x...); });
   trace<G, G, G, G>(field, "product_minus_product",
                     [](auto... x) { return product_minus_product(x...); });
-  trace<FourWords>(field, "from_words", [](const FourWords& a) { return F::from_words(a.limb); });
-  trace<F>(field, "to_words", [](const F& a) {
-    FourWords words;
-    a.to_words(words.limb);
-    return words;
-  });
+  trace_conversions<F>(field, [](const F& a, auto& words) { a.to_words(words); });
+}
+
+void trace_scalars() {
+  using S = Scalars<Tracing>;
+  trace<S, S>("scalars", "product",
+              [](const S& a, const S& b) { return Folded{S::folded_product(a, b)}; });
+  trace<Folded>("scalars", "reduced", [](const Folded& a) { return a.reduced(); });
+  trace_conversions<S>("scalars",
+                       [](const S& a, auto& words) { S::Base::to_words(a.limb, words); });
 }
 
 }  // namespace
@@ -135,8 +159,11 @@ void trace_field(const char* field) {
 
 int main() try {
   using namespace k1b;
-  trace_field<Field52<Tracing>, Field52<Tracing>>("ifma");
-  trace_field<Field43<Tracing>, Field43<Tracing, kMaxFactorTerms>>("avx2");
+  using Factor43 = Field43<Tracing, kMaxFactorTerms>;
+  trace_field<Field52<Tracing>, Field52<Tracing>, Field52<Tracing, 1000>>("ifma");
+  trace_field<Field43<Tracing>, Factor43, Factor43>("avx2");
+  trace_scalars();
+  trace<Field52<Tracing, kMaxSize>>("ifma", "carry", [](auto a) { return Field52<Tracing>(a); });
   trace<Field43<Tracing, kMaxTerms>>("avx2", "carry", [](auto a) { return Field43<Tracing>(a); });
   return 0;
 } catch (const std::exception&) {

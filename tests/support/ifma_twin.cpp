@@ -11,6 +11,7 @@ namespace k1b::inline K1B_TARGET {
 struct Instructions {
   static constexpr size_t kLanes = 8;
   using Words [[gnu::vector_size(64)]] = uint64_t;
+  using HalfWords [[gnu::vector_size(64)]] = uint32_t;
   __extension__ using Wide = unsigned __int128;
 
   static constexpr uint64_t kMask = (uint64_t{1} << 52) - 1;
@@ -25,6 +26,10 @@ struct Instructions {
     for (size_t i = 0; i < kLanes; ++i)
       high[i] = static_cast<uint64_t>(Wide{a[i] & kMask} * (b[i] & kMask) >> 52);
     return sum + std::bit_cast<Words>(high);
+  }
+
+  [[gnu::noinline]] static Words narrow_product(const Words& a, const Words& b) {
+    return (a & 0xffffffff) * (b & 0xffffffff);
   }
 
   static uint32_t zeros(const Words& a) {
