@@ -11,7 +11,7 @@ add_library(k1batch_host OBJECT
   base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
   device/guarded_device.cpp
   cpu/cpu.cpp cpu/pass_pool.cpp
-  gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/manifest.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
+  gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp request/manifest.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
   ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
   ethereum/hasher.cpp ethereum/transaction.cpp ethereum/transaction_rows.cpp

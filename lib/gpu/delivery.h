@@ -1,7 +1,7 @@
 // A chunk's results out of pinned memory.
 #pragma once
 
-#include "lib/gpu/manifest.h"
+#include "lib/request/manifest.h"
 
 namespace k1b {
 

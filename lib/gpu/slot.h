@@ -4,7 +4,7 @@
 #include "cuda/kernels/plan.h"
 #include "lib/device/guarded_device.h"
 #include "lib/gpu/layout.h"
-#include "lib/gpu/manifest.h"
+#include "lib/request/manifest.h"
 
 namespace k1b {
 

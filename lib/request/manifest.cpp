@@ -1,4 +1,4 @@
-#include "lib/gpu/manifest.h"
+#include "lib/request/manifest.h"
 
 namespace k1b {
 
