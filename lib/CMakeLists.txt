@@ -10,8 +10,10 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
 add_library(k1batch_host OBJECT
   base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
   device/guarded_device.cpp
-  cpu/cpu.cpp cpu/pass_pool.cpp
-  gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp request/manifest.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
+  request/backlog.cpp request/manifest.cpp request/rows.cpp
+  cpu/cpu.cpp cpu/cpu_track.cpp cpu/pass_pool.cpp
+  gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp
+  gpu/staging.cpp
   ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
   ethereum/hasher.cpp ethereum/transaction.cpp ethereum/transaction_rows.cpp

@@ -12,15 +12,19 @@ namespace k1b::simd {
 constexpr size_t kPassRows = 256;
 constexpr size_t kRowSize = 176;
 
-// The width of the generator's windows, and the size of its table. The tests' host build opens
-// thousands of contexts, and fills only a part.
+// The width of the generator's windows, for an engine with so many lanes. One more bit doubles the
+// time of opening. The tests' host build opens thousands of contexts.
+constexpr uint32_t table_bits([[maybe_unused]] size_t lanes) {
 #ifdef K1B_TEST_HOOKS
-constexpr uint32_t kTableBits = 10;
+  return 10;
 #else
-constexpr uint32_t kTableBits = 12;
+  return lanes < 8 ? 12 : 13;
 #endif
+}
+
+// A narrower table leaves the rest untouched.
 struct alignas(64) Table {
-  uint8_t bytes[(21 * 2048 + 8) * 64];
+  uint8_t bytes[(19 * 4096 + 256) * 64];
 };
 
 enum class Finding : uint8_t {

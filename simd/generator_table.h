@@ -8,10 +8,11 @@
 
 namespace k1b::inline K1B_TARGET {
 
-K1B_INLINE GeneratorTable view_of(const simd::Table& table) {
-  static_assert(sizeof table >=
-                GeneratorTable{nullptr, simd::kTableBits}.size() * sizeof(Affine<U256>));
-  return {reinterpret_cast<Affine<U256>*>(const_cast<simd::Table*>(&table)), simd::kTableBits};
+template <class F>
+GeneratorTable view_of(const simd::Table& table) {
+  constexpr uint32_t kBits = simd::table_bits(F::kLanes);
+  static_assert(sizeof table >= GeneratorTable{nullptr, kBits}.size() * sizeof(Affine<U256>));
+  return {reinterpret_cast<Affine<U256>*>(const_cast<simd::Table*>(&table)), kBits};
 }
 
 template <class F>

@@ -111,7 +111,7 @@ class Multiplier {
 
  private:
   static constexpr size_t kLanes = F::kLanes;
-  static constexpr GeneratorTable kShape = {nullptr, simd::kTableBits};
+  static constexpr GeneratorTable kShape = {nullptr, simd::table_bits(kLanes)};
   static constexpr uint32_t kWindows = kShape.windows();
 
   // As `times_generator` asks for its digits. Their entries are fetched two windows early.

@@ -147,12 +147,12 @@ T& in_scratch(simd::Pass& pass) {
 
 template <class F>
 void build_table(simd::Table& table, simd::Pass& pass) {
-  in_scratch<TableBuilder<F>>(pass).build(view_of(table));
+  in_scratch<TableBuilder<F>>(pass).build(view_of<F>(table));
 }
 
 template <class F>
 void judge_pass(const simd::Table& table, simd::Pass& pass, size_t count, bool addresses) {
-  in_scratch<Judge<F>>(pass).run(view_of(table), pass, count, addresses);
+  in_scratch<Judge<F>>(pass).run(view_of<F>(table), pass, count, addresses);
 }
 
 template <class F>

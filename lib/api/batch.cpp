@@ -61,13 +61,14 @@ void k1b_batch::submit(Callback done, void* user) {
 
 void k1b_batch::start() {
   k1b_context& context = context_;  // The batch may be gone as soon as it is handed on.
-  if (work.count > 0 && context.submit(*this)) return;
+  if (work.count > 0) return context.submit(*this);
   k1b::List<k1b::Task> just_this;
   just_this.push(*this);
   context.pool().post(just_this);
 }
 
 void k1b_batch::on_settled(k1b::List<k1b::Task>& tasks) noexcept {
+  if (context_.falls_back(*this)) return;
   if (error.failed() || done_ != nullptr) return tasks.push(*this);
   run();
 }
@@ -114,7 +115,7 @@ k1b_status k1b_batch::wait() noexcept {
   ++waiters_;
   if (in_flight_) {
     lock.unlock();
-    context_.help();
+    context_.help(*this);
     lock.lock();
   }
   became_idle_.wait(lock, [this] { return is_idle(); });

@@ -65,7 +65,7 @@ void k1b_close(k1b_context* context) {
   const k1b::Visit visit;
   // A callback runs on one of the threads that closing would wait for.
   if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
-  while (context->orphans > 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  k1b::poll_until([&] { return context->orphans == 0; }, {});
   delete context;
 }
 

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "lib/base/error.h"
-#include "lib/request/packing.h"
 
 namespace k1b {
 
@@ -58,14 +57,11 @@ void RowStore::clear() {
   current_block_ = message_bytes_ = 0;
 }
 
-void RowStore::pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-                    Annex* annex) const {
+void RowStore::pack(size_t first, size_t last, uint8_t* destination, size_t stride) const {
   const size_t size = shape().size;
   for (size_t row = first; row < last; ++row, destination += stride) {
     const Entry& each = entry(row);
     for (size_t i = 0; i < size; i += 16) std::memcpy(destination + i, each.packed + i, 16);
-    if (annex != nullptr && each.long_message != nullptr)
-      annex_message(destination, each.long_message, *annex);
   }
 }
 
@@ -74,8 +70,9 @@ Extra RowStore::extra(size_t first, size_t last) const {
   for (size_t row = first; row < last && message_bytes_ > 0; ++row) {
     const Entry& each = entry(row);
     if (each.long_message == nullptr) continue;
-    extra.annexed +=
+    const size_t room =
         Annex::room_for(reinterpret_cast<const SchnorrRow*>(each.packed)->message_size);
+    extra = extra + Extra{.annexed = room, .longest = room};
   }
   return extra;
 }

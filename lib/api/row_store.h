@@ -6,9 +6,9 @@
 #include <memory>
 #include <mutex>
 #include <span>
-#include <thread>
 #include <vector>
 
+#include "lib/base/spin.h"
 #include "lib/request/rows.h"
 
 namespace k1b {
@@ -38,7 +38,8 @@ class RowStore final : public Rows {
   // Returns when the passes that were admitted have ended.
   void close() {
     closed_ = true;
-    while (passes_ != 0) std::this_thread::yield();
+    const auto is_empty = [this] { return passes_ == 0; };
+    if (!is_empty()) poll_until(is_empty, std::chrono::microseconds(5));
   }
   void open() { closed_ = false; }
 
@@ -65,8 +66,7 @@ class RowStore final : public Rows {
   }
 
   RowShape shape() const override { return shape_.load(std::memory_order_relaxed); }
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-            Annex* annex) const override;
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
   Extra extra(size_t first, size_t last) const override;
   const uint8_t* long_message(size_t row) const override { return entry(row).long_message; }
 

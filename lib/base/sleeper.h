@@ -3,8 +3,7 @@
 
 #include <semaphore.h>
 
-#include <chrono>
-#include <thread>
+#include "lib/base/spin.h"
 
 namespace k1b {
 
@@ -21,13 +20,8 @@ class Sleeper {
   }
 
   // Stays awake for `spin` first.
-  void sleep(std::chrono::microseconds spin) {
-    using Clock = std::chrono::steady_clock;
-    for (const Clock::time_point end = Clock::now() + spin; Clock::now() < end;) {
-      if (sem_trywait(&woken_) == 0) return;
-      std::this_thread::yield();  // The thread that it waits for may need this CPU.
-    }
-    sleep();
+  void sleep(Clock::duration spin) {
+    if (!spin_until([this] { return sem_trywait(&woken_) == 0; }, spin)) sleep();
   }
 
   // The sleeper may be destroyed before this returns, which a semaphore allows.

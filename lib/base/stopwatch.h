@@ -1,7 +1,7 @@
 // Wall-clock time since construction.
 #pragma once
 
-#include <chrono>
+#include "lib/base/spin.h"
 
 namespace k1b {
 
@@ -10,7 +10,6 @@ class Stopwatch {
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
 

@@ -47,14 +47,27 @@ void ThreadPool::post(const List<Task>& tasks) {
   idle_.wake(lock, 1);
 }
 
+void ThreadPool::post_long(const List<Task>& tasks, bool from_long_task) {
+  if (tasks.empty()) return;
+  std::unique_lock lock = lock_briefly(mutex_);
+  long_tasks_.append(tasks);
+  idle_.wake(lock, tasks.size() - (from_long_task ? 1 : 0));
+}
+
+void ThreadPool::help(const std::atomic<bool>& enough) {
+  std::unique_lock lock = lock_briefly(mutex_);
+  while (!enough && !long_tasks_.empty()) run_long_task(lock);
+  idle_.wake(lock, long_tasks_.empty() ? 0 : 1);
+}
+
 void ThreadPool::run(Loop& loop) {
   ++callers_;
   // With a caller for nearly every CPU, sharing a loop gains nothing and costs two wake-ups. Those
   // that wait count too, or each that shared would make room for the next to share.
   const auto is_crowded = [this] { return 4 * (callers_ + waiters_) > 3 * size_; };
-  while (loop.given < loop.count && (is_crowded() || loop.count - loop.given <= loop.grain)) {
-    loop.given += std::min(loop.grain, loop.count - loop.given);
-    loop.call(loop.work, loop.finished, loop.given);
+  while (loop.given < loop.count && (is_crowded() || loop.most_slices_left() == 1)) {
+    const size_t first = loop.take(1);
+    loop.call(loop.work, first, loop.given);
     loop.finished = loop.given;
   }
   if (loop.given == loop.count) return static_cast<void>(--callers_);
@@ -69,46 +82,60 @@ void ThreadPool::run(Loop& loop) {
 }
 
 void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
-  const size_t first = loop.given;
-  const size_t last = first + std::min(loop.grain, loop.count - first);
-  loop.given = last;
-  const size_t left = loop.count - last;
-  if (left == 0) loops_.remove(loop);
+  static const long early = knob("K1X_EARLY", 0), fan = knob("K1X_FAN", 2),
+                    first_fan = knob("K1X_FIRST", 8);
+  const size_t first = loop.take(size_);
+  const size_t last = loop.given;
+  if (last == loop.count) loops_.remove(loop);
   // Waking a thread takes microseconds, and it starts tens later. So the caller wakes several, and
   // each that starts wakes two more.
-  const size_t slices_left = (left + loop.grain - 1) / loop.grain;
-  idle_.wake(lock, std::min({slices_left, idle_cpus(), first == 0 ? size_t{8} : 2}));
+  (void)early;
+  idle_.wake(
+      lock, std::min({loop.most_slices_left(), idle_cpus(), size_t(first == 0 ? first_fan : fan)}));
   loop.call(loop.work, first, last);
   lock_briefly(lock);
   loop.finished += last - first;
   if (loop.finished == loop.count) loop.caller.wake();
 }
 
-void ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
+// Returns how many it ran.
+size_t ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
   // One at a time, so that a slow task holds up no other, unless there are so many that the lock
   // would take longer than they do.
   List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / (4 * size_), 32));
-  idle_.wake(lock, tasks_.empty() ? 0 : 1);
+  idle_.wake(lock, has_tasks() ? 1 : 0);
+  const size_t count = tasks.size();
   while (!tasks.empty()) tasks.pop().run();
   lock_briefly(lock);
+  return count;
+}
+
+void ThreadPool::run_long_task(std::unique_lock<std::mutex>& lock) {
+  Task& task = long_tasks_.pop();
+  ++helpers_;
+  idle_.wake(lock, has_tasks() ? 1 : 0);
+  task.run();
+  lock_briefly(lock);
+  --helpers_;
 }
 
 void ThreadPool::serve() {
   const auto can_help = [this] { return !loops_.empty() && idle_cpus() > 0; };
   std::unique_lock lock(mutex_);
   for (;;) {
-    idle_.wait(lock, [&] { return stopping_ || !tasks_.empty() || can_help(); });
+    idle_.wait(lock, [&] { return stopping_ || has_tasks() || can_help(); });
     if (stopping_) return;
-    if (!tasks_.empty()) run_tasks(lock);
+    // Callbacks often submit again. If they come first, their rows share the next long task.
+    for (size_t due = tasks_.size(); due > 0 && !tasks_.empty();)
+      due -= std::min(due, run_tasks(lock));
     if (can_help()) {
       ++helpers_;
       // Short loops pass long ones, and equal ones end one after another, so that the next can
       // start before the workers run dry.
-      run_slice(
-          loops_.least_by([](const Loop& loop) { return (loop.count - loop.given) / loop.grain; }),
-          lock);
+      run_slice(loops_.least_by([](const Loop& loop) { return loop.most_slices_left(); }), lock);
       --helpers_;
     }
+    if (!long_tasks_.empty()) run_long_task(lock);
   }
 }
 

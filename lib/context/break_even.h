@@ -1,4 +1,4 @@
-// The batch size at which the GPU overtakes the CPU.
+// AUTO's choice between the GPU and the CPU, for one check.
 #pragma once
 
 #include <atomic>
@@ -7,32 +7,62 @@
 
 namespace k1b {
 
-// For one check. Threads share it without a lock: a lost update only delays the next.
+// What a request asks of either backend.
+struct Load {
+  // A GPU takes as long for one row as for so many. Beyond that it wins on any machine.
+  static constexpr size_t kMostRows = 4096;
+
+  // `room` is how many bytes the GPU can take at once.
+  static Load of(const Work& work, size_t threads, size_t room);
+
+  size_t rows;
+  double cpu_hashing = 0, gpu_hashing = 0;  // The seconds that its bytes add.
+  double trips = 1;                         // That its bytes take to pass through the GPU.
+  bool is_telling = true;                   // Whether its time says anything of other requests.
+};
+
+// The GPU is taken to need a fixed time, and the CPU a time for each row. Both change with whatever
+// else the machine does, so one request at a time is timed, and now and then it tries the backend
+// that seems the slower.
 class BreakEven {
  public:
   // Sets it for good. Until this or `measure` is called it is 0.
   void fix(size_t rows) { fixed_rows_ = rows; }
 
-  // Times both backends, for some milliseconds. From then on it follows the calls that are near it,
-  // because the speed of a CPU changes with whatever else the machine does.
+  // Times both backends, for some milliseconds.
   void measure(Check check, const Backend& gpu, const Backend& cpu);
 
+  // From where on the GPU is the quicker, for a lone request without extra bytes.
   size_t rows() const;
 
-  // For a request of `count` rows, while `others` are waiting too. Near the break-even, one lone
-  // call in 16 goes to the other backend, to keep both timed.
-  bool prefers_gpu(size_t count, size_t others = 0);
+  bool is_measured() const { return gpu_seconds_ > 0; }
 
-  // For a lone call.
-  void record(bool on_gpu, size_t count, double seconds);
+  struct Choice {
+    bool on_gpu;
+    bool is_timed = false;  // Then `record` must follow.
+  };
+
+  // For a request, while so many rows of others are waiting too. Needs it to be measured.
+  Choice choose(const Load& load, size_t others, Clock::time_point now);
+
+  // When the timed request has ended. If it failed, its time says nothing.
+  void record(bool failed, Clock::time_point now);
 
  private:
-  bool is_near(size_t count) const;
+  double row_seconds() const;
+  void learn(double seconds);
 
   size_t fixed_rows_ = 0;
-  std::atomic<double> measured_rows_ = 0;
   std::atomic<double> gpu_seconds_ = 0;
-  std::atomic<unsigned> near_calls_ = 0;
+  std::atomic<double> row_seconds_ = 0;  // At the break-even. Fewer rows take longer each.
+
+  // Whoever sets this owns the rest.
+  alignas(64) std::atomic<bool> is_timing_ = false;
+  Load load_ = {};
+  bool on_gpu_ = false;
+  bool is_handicapped_ = false;  // Its backend is cold, or shared.
+  Clock::time_point start_;
+  double credit_ = 0;  // The seconds that a trial may take.
 };
 
 }  // namespace k1b

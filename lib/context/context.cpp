@@ -1,6 +1,5 @@
 #include "lib/context/context.h"
 
-#include "lib/base/stopwatch.h"
 #include "lib/cpu/libsecp256k1.h"
 
 using k1b::Error;
@@ -41,6 +40,7 @@ k1b_context::k1b_context(const k1b_config& config)
     });
   }
   pool_.start(config.threads);
+  cpu_track_.emplace(cpu_, pool_);
   if (gpu_ && backend_ == K1B_BACKEND_AUTO) {
     give_up_gpu_unless([&] { find_break_evens(config.gpu_min_rows); });
   }
@@ -71,7 +71,8 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
 k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernels> kernels) {
   k1b::AwaitedRequest request(work);
   request.kernels = kernels;
-  gpu_->run(request, kernels == Kernels::kThroughput ? Track::kLarge : Track::kSmall);
+  request.track = kernels == Kernels::kThroughput ? Track::kLarge : Track::kSmall;
+  gpu_->run(request);
   request.error.throw_if_failed();
   return request.detours;
 }
@@ -85,7 +86,7 @@ bool k1b_context::test_engine() {
       k1b::passes_self_test([&](const Work& work) { damaged += cpu_.run(work).damaged; }, kRows);
   if (right && damaged == 0) return true;
   cpu_.give_up_engine();
-  cpu_faults_ += std::max<size_t>(damaged, 1);
+  cpu_.faults += std::max<size_t>(damaged, 1);
   return false;
 }
 
@@ -124,65 +125,97 @@ k1b::BreakEven& k1b_context::break_even_of(const Work& work) {
 
 // A large request shares no launch with a small one, so it is no reason to join it on the GPU.
 size_t k1b_context::share_of_crowd(const Work& work) const {
-  return gpu_ && work.count <= gpu_->small_rows() ? work.count : 0;
+  return work.count <= gpu_->small_rows() ? work.count : 0;
 }
 
-// Chooses the request's backend, and returns how many rows of others were waiting.
-size_t k1b_context::route(Request& request) {
+// Chooses the request's track.
+void k1b_context::route(Request& request) {
   const Work& work = request.work;
-  const size_t others = crowd_.fetch_add(share_of_crowd(work));
   request.detours = {};
   request.error = why_no_gpu();
-  request.on_gpu =
-      gpu_ && !request.error.failed() && break_even_of(work).prefers_gpu(work.count, others);
-  return others;
+  k1b::BreakEven::Choice choice = {false};
+  if (gpu_) {
+    const size_t others = crowd_.fetch_add(share_of_crowd(work));
+    k1b::BreakEven& break_even = break_even_of(work);
+    if (!request.error.failed() && break_even.is_measured()) {
+      choice = break_even.choose(k1b::Load::of(work, pool_.size(), gpu_->room()), others,
+                                 k1b::Clock::now());
+    } else if (!request.error.failed()) {
+      choice = {work.count + others >= break_even.rows()};
+    }
+  }
+  request.is_timed = choice.is_timed;
+  request.track.store(choice.on_gpu ? gpu_->track_for(work) : Track::kCpu,
+                      std::memory_order_relaxed);
+  if (backend_ != K1B_BACKEND_CUDA) request.error = {};
+}
+
+void k1b_context::end_timing(Request& request) {
+  if (!std::exchange(request.is_timed, false)) return;
+  break_even_of(request.work).record(request.error.failed(), k1b::Clock::now());
+}
+
+// Counts a failure on the GPU, and returns whether the request is to be done again on the CPU. Then
+// none of the device's answers is kept.
+bool k1b_context::leaves_gpu(Request& request) {
+  if (request.track == Track::kCpu || !request.error.failed()) return false;
+  ++device_faults_;
+  last_failure_ = request.error;
+  end_timing(request);
+  request.track = Track::kCpu;
+  if (backend_ == K1B_BACKEND_CUDA) return false;
+  request.error = {};
+  return true;
 }
 
 Error k1b_context::run(const Work& work) noexcept {
   if (work.count == 0) return {};
-  const k1b::Stopwatch stopwatch;
   k1b::AwaitedRequest request(work);
-  const bool alone = route(request) == 0;
-  if (request.on_gpu) gpu_->run(request, gpu_->track_for(work));
-  const Error error = finish(request);
-  if (alone && !request.error.failed()) {
-    break_even_of(work).record(request.on_gpu, work.count, stopwatch.seconds());
+  route(request);
+  if (request.track != Track::kCpu) gpu_->run(request);
+  leaves_gpu(request);
+  if (request.track == Track::kCpu && !request.error.failed()) {
+    cpu_.count(cpu_.run(work, is_inherited() ? nullptr : &pool_));
   }
-  return error;
+  return finish(request);
 }
 
-bool k1b_context::submit(Request& request) {
+void k1b_context::submit(Request& request) {
   route(request);
-  if (!request.on_gpu) return false;
-  gpu_->submit(request, gpu_->track_for(request.work));
+  if (request.track != Track::kCpu) return gpu_->submit(request);
+  if (!request.error.failed()) return cpu_track_->submit(request);
+  k1b::List<Request> refused;
+  refused.push(request);
+  hand_back(refused, pool_);
+}
+
+bool k1b_context::falls_back(Request& request) {
+  if (!leaves_gpu(request)) return false;
+  cpu_track_->submit(request);
   return true;
 }
 
-Error k1b_context::finish(const Request& request) {
+void k1b_context::help(const Request& request) {
+  const Track track = request.track;
+  track == Track::kCpu ? pool_.help(request.is_settled) : gpu_->help(request, track);
+}
+
+Error k1b_context::finish(Request& request) {
   const Work& work = request.work;
-  Error error;
-  if (request.on_gpu && request.error.failed()) {
-    ++device_faults_;
-    last_failure_ = request.error;
-  }
-  if (request.on_gpu && !request.error.failed()) {
+  end_timing(request);
+  if (request.error.failed()) {
+    for (size_t row = 0; row < work.count; ++row) work.outputs.reject(row);
+  } else if (request.track == Track::kCpu) {
+    cpu_rows_ += work.count;
+  } else {
     gpu_rows_ += work.count;
     if (request.detours.any > 0) {
       detour_rows_ += request.detours.any;
       redone_rows_ += request.detours.redone;
     }
-  } else if (backend_ == K1B_BACKEND_CUDA) {
-    for (size_t row = 0; row < work.count; ++row) work.outputs.reject(row);
-    error = request.error;
-  } else {
-    // This redoes every row: none of a failed device's answers is kept.
-    const k1b::Cpu::Leftovers left = cpu_.run(work, is_inherited() ? nullptr : &pool_);
-    if (left.rare != 0) cpu_detour_rows_ += left.rare;
-    if (left.damaged != 0) cpu_faults_ += left.damaged;
-    cpu_rows_ += work.count;
   }
-  crowd_ -= share_of_crowd(work);
-  return error;
+  if (gpu_) crowd_ -= share_of_crowd(work);
+  return request.error;
 }
 
 k1b_info k1b_context::info() const {
@@ -206,7 +239,7 @@ k1b_info k1b_context::info() const {
   info.redone_rows = redone_rows_;
   info.device_faults = device_faults_;
   info.cpu_engine = cpu_.engine();
-  info.cpu_detour_rows = cpu_detour_rows_;
-  info.cpu_faults = cpu_faults_;
+  info.cpu_detour_rows = cpu_.rare_rows;
+  info.cpu_faults = cpu_.faults;
   return info;
 }

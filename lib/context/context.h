@@ -3,7 +3,7 @@
 
 #include "lib/base/fork.h"
 #include "lib/context/break_even.h"
-#include "lib/cpu/cpu.h"
+#include "lib/cpu/cpu_track.h"
 #include "lib/gpu/gpu.h"
 
 struct k1b_context {
@@ -26,18 +26,18 @@ struct k1b_context {
   // A blocking call. If it returns an error, the outputs are zeroed.
   k1b::Error run(const k1b::Work& work) noexcept;
 
-  // The same in parts. Returns whether the request went to the GPU, which will settle it. Then, or
-  // otherwise at once, `finish` must follow.
-  bool submit(k1b::Request& request);
+  // The same in parts, for a request with at least one row. Its track will settle it.
+  void submit(k1b::Request& request);
 
-  // Does on the CPU what the GPU did not do, if the backend allows that: only then does it take
-  // any time. If it returns an error, the outputs are zeroed.
-  k1b::Error finish(const k1b::Request& request);
+  // For a settled request. If the GPU failed it and the backend allows, this submits it to the CPU,
+  // and returns true.
+  bool falls_back(k1b::Request& request);
+
+  // Comes last. If it returns an error, the outputs are zeroed: only then does it take any time.
+  k1b::Error finish(k1b::Request& request);
 
   // For a thread that is about to wait for a request.
-  void help() {
-    if (gpu_) gpu_->help();
-  }
+  void help(const k1b::Request& request);
 
   void self_test();
   k1b_info info() const;
@@ -54,13 +54,16 @@ struct k1b_context {
   k1b::Error why_no_gpu() const;
   k1b::BreakEven& break_even_of(const k1b::Work& work);
   size_t share_of_crowd(const k1b::Work& work) const;
-  size_t route(k1b::Request& request);
+  void route(k1b::Request& request);
+  void end_timing(k1b::Request& request);
+  bool leaves_gpu(k1b::Request& request);
 
   const k1b::Birthplace birthplace_{};
   const k1b_backend backend_;
   const k1b_engine max_cpu_engine_;
   k1b::Cpu cpu_;
   k1b::ThreadPool pool_;
+  std::optional<k1b::CpuTrack> cpu_track_;
   std::unique_ptr<k1b::Gpu> gpu_;
   std::array<k1b::BreakEven, k1b::kChecks.size()> break_evens_;
   std::atomic<k1b::Error> last_failure_;
@@ -72,6 +75,4 @@ struct k1b_context {
   std::atomic<uint64_t> detour_rows_ = 0;
   std::atomic<uint64_t> redone_rows_ = 0;
   std::atomic<uint64_t> device_faults_ = 0;
-  std::atomic<uint64_t> cpu_detour_rows_ = 0;
-  std::atomic<uint64_t> cpu_faults_ = 0;
 };

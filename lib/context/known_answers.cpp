@@ -96,9 +96,8 @@ class LosingRows final : public Rows {
   explicit LosingRows(const Rows& rows) : rows_(rows) {}
 
   RowShape shape() const override { return rows_.shape(); }
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-            Annex* annex) const override {
-    rows_.pack(first, last, destination, stride, annex);
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override {
+    rows_.pack(first, last, destination, stride);
     for (; first < last; ++first, destination += stride) {
       reinterpret_cast<RowHeader*>(destination)->force_loss = true;
     }

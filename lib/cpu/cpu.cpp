@@ -37,8 +37,6 @@ struct Judge {
   }
 };
 
-size_t round_up(size_t count, size_t step) { return (count + step - 1) / step * step; }
-
 }  // namespace
 
 void run_on_libsecp256k1(const Work& work, size_t first, size_t last) {
@@ -46,7 +44,7 @@ void run_on_libsecp256k1(const Work& work, size_t first, size_t last) {
   alignas(16) uint8_t packed[kAtOnce][kMaxRowSize];
   for (; first < last; first += kAtOnce) {
     const size_t count = std::min(kAtOnce, last - first);
-    work.rows->pack(first, first + count, packed[0], kMaxRowSize, nullptr);
+    work.rows->pack(first, first + count, packed[0], kMaxRowSize);
     for (size_t i = 0; i < count; ++i) visit_row(packed[i], Judge{work, first + i});
   }
 }
@@ -65,54 +63,68 @@ Cpu::Cpu(k1b_engine most, size_t threads) {
   lanes_->build_table(*table_, *passes_->borrow());
 }
 
-Cpu::Leftovers Cpu::run_pass(const Work& work, size_t first, size_t count) {
+Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
   // A group takes about as long as libsecp256k1 does for one row.
   PassPool::Loan pass =
       count > 1 && engine_ != K1B_ENGINE_LIBSECP256K1 ? passes_->borrow() : PassPool::Loan();
   if (!pass) {
-    run_on_libsecp256k1(work, first, first + count);
+    for (const Range& range : ranges)
+      run_on_libsecp256k1(*range.work, range.first, range.first + range.count);
     return {};
   }
-  work.rows->pack(first, first + count, pass->rows[0], simd::kRowSize, nullptr);
-  for (size_t i = 0; i < count; ++i) pass->long_messages[i] = work.rows->long_message(first + i);
-  lanes_->judge(*table_, *pass, count, work.outputs.format().has_address);
+  bool addresses = false;
+  for (const Range& range : ranges) {
+    const Rows& rows = *range.work->rows;
+    rows.pack(range.first, range.first + range.count, pass->rows[range.place], simd::kRowSize);
+    for (size_t i = 0; i < range.count; ++i) {
+      const size_t place = range.place + i;
+      pass->long_messages[place] =
+          has_long_message(pass->rows[place]) ? rows.long_message(range.first + i) : nullptr;
+    }
+    addresses |= range.work->outputs.format().has_address;
+  }
+  lanes_->judge(*table_, *pass, count, addresses);
   Leftovers left;
-  for (size_t i = 0; i < count; ++i) {
-    const simd::Result& result = pass->results[i];
-    if (result.finding == simd::Finding::kValid) {
-      work.outputs.accept(first + i, result.key, result.address);
-    } else if (result.finding == simd::Finding::kInvalid) {
-      work.outputs.reject(first + i);
-    } else {
-      ++(result.finding == simd::Finding::kRare ? left.rare : left.damaged);
-      run_on_libsecp256k1(work, first + i, first + i + 1);
+  for (const Range& range : ranges) {
+    for (size_t i = 0, row = range.first; i < range.count; ++i, ++row) {
+      const simd::Result& result = pass->results[range.place + i];
+      if (result.finding == simd::Finding::kValid) {
+        range.work->outputs.accept(row, result.key, result.address);
+      } else if (result.finding == simd::Finding::kInvalid) {
+        range.work->outputs.reject(row);
+      } else {
+        ++(result.finding == simd::Finding::kRare ? left.rare : left.damaged);
+        run_on_libsecp256k1(*range.work, row, row + 1);
+      }
     }
   }
   return left;
 }
 
+// A row takes libsecp256k1 tens of microseconds. A pass costs the lanes as much as two rows,
+// however few it has.
+Grain Cpu::grain() const {
+  if (engine_ == K1B_ENGINE_LIBSECP256K1) return {1, 32};
+  return {2 * lanes_->lanes, simd::kPassRows, lanes_->lanes};
+}
+
 Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
-  const size_t threads = pool == nullptr ? 1 : pool->size();
-  // The threads should end together, which takes several slices each. A row takes libsecp256k1 tens
-  // of microseconds. A pass costs the lanes as much as two rows, however few it has.
-  size_t grain = std::clamp<size_t>(work.count / (8 * threads), 1, 32);
-  if (engine_ != K1B_ENGINE_LIBSECP256K1) {
-    const size_t share = (work.count + threads - 1) / threads;
-    const size_t slices = threads == 1 ? 1 : std::clamp<size_t>(share / 64, 1, 8);
-    grain = std::min(round_up(std::max(share / slices, 2 * lanes_->lanes), lanes_->lanes),
-                     simd::kPassRows);
-  }
+  Grain grain = this->grain();
+  // A long message is worth a thread by itself.
+  if (!work.rows->extra(0, 1).is_short()) grain = {1, grain.least};
   std::atomic<size_t> rare = 0;
   std::atomic<size_t> damaged = 0;
   const auto run_slice = [&](size_t first, size_t last) {
-    const Leftovers left = run_pass(work, first, last - first);
+    const Range range = {&work, first, static_cast<uint32_t>(last - first)};
+    const Leftovers left = run_pass({&range, 1}, range.count);
     if (left.rare != 0) rare += left.rare;
     if (left.damaged != 0) damaged += left.damaged;
   };
   if (pool != nullptr) {
     pool->for_slices(work.count, grain, run_slice);
   } else {
-    for (size_t i = 0; i < work.count; i += grain) run_slice(i, std::min(i + grain, work.count));
+    for (size_t i = 0; i < work.count; i += grain.most)
+      run_slice(i, std::min(i + grain.most, work.count));
   }
   return {rare, damaged};
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "lib/cpu/pass_pool.h"
-#include "lib/request/request.h"
+#include "lib/request/manifest.h"
 
 namespace k1b {
 
@@ -27,9 +28,21 @@ class Cpu {
   // On this thread alone, or with the pool's help.
   Leftovers run(const Work& work, ThreadPool* pool = nullptr);
 
- private:
-  Leftovers run_pass(const Work& work, size_t first, size_t count);
+  // Judges up to a pass of rows together, on this thread.
+  Leftovers run_pass(std::span<const Range> ranges, size_t count);
 
+  // How many rows a pass should take.
+  Grain grain() const;
+
+  // For k1b_info.
+  void count(const Leftovers& left) {
+    if (left.rare != 0) rare_rows += left.rare;
+    if (left.damaged != 0) faults += left.damaged;
+  }
+  std::atomic<uint64_t> rare_rows = 0;
+  std::atomic<uint64_t> faults = 0;
+
+ private:
   std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
   const simd::Engine* lanes_ = nullptr;
   std::unique_ptr<simd::Table> table_;

@@ -1,7 +1,5 @@
 #include "lib/device/guarded_device.h"
 
-#include <thread>
-
 #include "lib/base/thread_data.h"
 
 namespace k1b {
@@ -15,22 +13,19 @@ void GuardedDevice::lose(Error cause) {
   loss_.compare_exchange_strong(none, cause);
 }
 
-void GuardedDevice::wait(Queue queue, std::chrono::microseconds spin) {
-  using Clock = std::chrono::steady_clock;
-  const Error error = error_of([&] {
-    const Clock::time_point start = Clock::now();
+std::optional<Clock::time_point> GuardedDevice::wait(Queue queue, Clock::duration spin) {
+  const Clock::time_point start = Clock::now();
+  std::optional<Clock::time_point> seen_busy;
+  const auto is_idle = [&] {
     // The clock is read before the poll, so a process that was suspended does not blame the device.
-    for (Clock::duration waited{}; !call(&Device::is_idle, queue);) {
-      require(waited < timeout_, K1B_ERROR_DEVICE_TIMEOUT);
-      if (waited < spin) {
-        std::this_thread::yield();  // A caller that was just woken may be waiting for this CPU.
-      } else {
-        std::this_thread::sleep_for(std::chrono::microseconds(50));
-      }
-      waited = Clock::now() - start;
-    }
-  });
-  if (!error.failed()) return;
+    const Clock::time_point now = Clock::now();
+    if (call(&Device::is_idle, queue)) return true;
+    require(now - start < timeout_, K1B_ERROR_DEVICE_TIMEOUT);
+    seen_busy = now;
+    return false;
+  };
+  const Error error = error_of([&] { poll_until(is_idle, spin); });
+  if (!error.failed()) return seen_busy;
   lose(error);
   throw Error{loss()};
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
+#include <optional>
 
 #include "lib/base/error.h"
+#include "lib/base/spin.h"
 #include "lib/device/device.h"
 
 namespace k1b {
@@ -40,9 +41,9 @@ class GuardedDevice {
     }
   }
 
-  // Returns when the queue is idle. If it throws, the device is lost. Polls without a pause for
-  // `spin`, and then sleeps between polls.
-  void wait(Queue queue, std::chrono::microseconds spin = {});
+  // Returns when the queue is idle, and says when it was last seen busy, if it was. If it throws,
+  // the device is lost. It keeps the CPU for `spin`, and then sleeps between its looks.
+  std::optional<Clock::time_point> wait(Queue queue, Clock::duration spin = {});
 
  private:
   std::unique_ptr<Device> device_;

@@ -1,6 +1,7 @@
 #include "lib/ethereum/transaction_rows.h"
 
 #include "lib/base/streaming.h"
+#include "lib/base/thread_pool.h"
 #include "lib/ethereum/hasher.h"
 #include "math/hash/keccak.h"
 #include "math/integers/scalar.h"
@@ -17,6 +18,9 @@ constexpr size_t kUsualSaving = 56;
 
 // Parsing takes as long as hashing so many bytes.
 constexpr size_t kParsingEffort = 100;
+
+// A thread ends no sooner than its longest payload does, and few are longer than this.
+const size_t kBytesPerLane = knob("K1X_LANE", 128) << 10;
 
 // Parsing jumps over the data, which defeats the CPU's own prefetching.
 constexpr size_t kLookAhead = 4096;
@@ -59,13 +63,9 @@ Extra TransactionRows::extra(size_t first, size_t last) const {
   for (size_t row = first; row < last; ++row) {
     const size_t size = input_.items[row].size();
     const size_t blocks = blocks_in_annex(size);
-    extra.annexed += blocks * kKeccakRate;
-    if (blocks != 0) continue;
-    extra.hashed += size;
-    // Enough to fill the hasher's lanes while the longest is in one of them.
-    extra.least_share = std::max(extra.least_share, input_.hash_width * size);
+    const size_t room = blocks * kKeccakRate;
+    extra = extra + Extra{.annexed = room, .longest = room, .worked = blocks == 0 ? size : 0};
   }
-  extra.worked += extra.hashed;
   return extra;
 }
 
@@ -75,9 +75,69 @@ k1b_reason TransactionRows::parse(Bytes transaction, Signed& parts) const {
   return has_high_s(parts) ? k1b_reason{K1B_REASON_HIGH_S} : reason;
 }
 
-// A slice of a chunk has too few long transactions to keep the hasher's lanes full.
-void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination,
-                                 size_t stride) const {
+template <class Digest>
+void TransactionRows::pack_with(size_t first, size_t last, uint8_t* destination, size_t stride,
+                                Ticket ticket, Digest digest) const {
+  constexpr uint8_t kZeros[64] = {};
+  for (size_t row = first; row < last; ++row, destination += stride) {
+    const Bytes transaction = input_.items[row];
+    for (size_t at = 0; at < std::min(transaction.size(), kLookAhead); at += 64) {
+      prefetch_item(transaction.data(), 1, kLookAhead + at);
+    }
+    for (const size_t line : {size_t{0}, size_t{64}}) prefetch_item(destination + line, stride, 16);
+
+    Signed parts;
+    const k1b_reason reason = parse(transaction, parts);
+    if (reasons_ != nullptr) reasons_[row] = reason;
+    if (reason == K1B_REASON_NONE) {
+      digest(transaction, parts.payload,
+             pack_recover(destination, parts.signature.data(), parts.recovery_id,
+                          input_.reject_high_s));
+    } else {
+      pack_recover(destination, kZeros, kZeros, kNoRecoveryId, input_.reject_high_s);
+    }
+    row_at<RecoverRow>(destination).header.ticket = ticket;
+  }
+}
+
+void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size_t stride) const {
+  Hasher hasher(input_.hash_width);
+  pack_with(first, last, destination, stride, 0,
+            [&](Bytes /*transaction*/, const Payload& payload, RecoverRow& row) {
+              hasher.add(payload, &row.digest);
+            });
+  hasher.finish();
+}
+
+void TransactionRows::stage_all_but_long_digests(size_t first, size_t last, uint8_t* destination,
+                                                 Annex& annex, const Staging& staging) const {
+  Hasher hasher(input_.hash_width);
+  uint8_t padded[kMaxBlocksOnDevice * kKeccakRate];
+  // If the caller changes its offsets meanwhile, the payloads that find no room are hashed here.
+  size_t room = extra(first, last).annexed;
+  const std::optional<uint32_t> start = annex.take(room);
+  uint32_t offset = start.value_or(0);
+  if (!start) room = 0;
+  pack_with(first, last, destination, staging.stride, staging.ticket,
+            [&](Bytes transaction, const Payload& payload, RecoverRow& row) {
+              const size_t most_blocks = blocks_in_annex(transaction.size());
+              if (most_blocks == 0) return;
+              const size_t blocks = blocks_for(payload.size());
+              if (blocks > most_blocks || blocks * kKeccakRate > room)
+                return hasher.add(payload, &row.digest);
+              write_padded(payload, padded);
+              stream(annex.at(offset), padded, blocks * kKeccakRate);
+              row.payload_blocks = static_cast<uint16_t>(blocks);
+              row.payload_offset = offset;
+              room -= blocks * kKeccakRate;
+              offset += static_cast<uint32_t>(blocks * kKeccakRate);
+            });
+  hasher.finish();
+  end_streaming();
+}
+
+void TransactionRows::hash_long(size_t first, size_t last, uint8_t* destination,
+                                size_t stride) const {
   Hasher hasher(input_.hash_width);
   for (size_t row = first; row < last; ++row, destination += stride) {
     const Bytes transaction = input_.items[row];
@@ -89,47 +149,29 @@ void TransactionRows::hash_apart(size_t first, size_t last, uint8_t* destination
   hasher.finish();
 }
 
-void TransactionRows::pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-                           Annex* annex) const {
-  constexpr uint8_t kZeros[64] = {};
-  Hasher hasher(input_.hash_width);
-  uint8_t padded[kMaxBlocksOnDevice * kKeccakRate];
-  // If the caller changes its offsets meanwhile, the payloads that find no room are hashed here.
-  size_t room = annex == nullptr ? 0 : extra(first, last).annexed;
-  const std::optional<uint32_t> start = room == 0 ? std::nullopt : annex->take(room);
-  uint32_t offset = start.value_or(0);
-  if (!start) room = 0;
-  for (size_t row = first; row < last; ++row, destination += stride) {
-    const Bytes transaction = input_.items[row];
-    const size_t size = transaction.size();
-    for (size_t at = 0; at < std::min(size, kLookAhead); at += 64) {
-      prefetch_item(transaction.data(), 1, kLookAhead + at);
-    }
-    for (const size_t line : {size_t{0}, size_t{64}}) prefetch_item(destination + line, stride, 16);
+// The long payloads are too few to fill the hasher's lanes in every slice, so they have slices of
+// their own.
+void TransactionRows::stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
+                            Staging& staging) const {
+  const size_t count = last - first;
+  const size_t parsing = count * kParsingEffort;
+  const size_t hashed = std::max(staging.extra.worked, parsing) - parsing;
+  const size_t share = input_.hash_width * kBytesPerLane;
+  const size_t packing =
+      Staging::threads_for(count * staging.stride + staging.extra.annexed, parsing);
+  const size_t hashing = std::clamp<size_t>(hashed / share, 1, Staging::threads_for(0, hashed));
 
-    Signed parts;
-    const k1b_reason reason = parse(transaction, parts);
-    if (reasons_ != nullptr) reasons_[row] = reason;
-    if (reason != K1B_REASON_NONE) {
-      pack_recover(destination, kZeros, kZeros, kNoRecoveryId, input_.reject_high_s);
-      continue;
-    }
-    RecoverRow& packed =
-        pack_recover(destination, parts.signature.data(), parts.recovery_id, input_.reject_high_s);
-    if (annex != nullptr && blocks_in_annex(size) == 0) continue;  // Left to hash_apart.
-    const size_t blocks = blocks_for(parts.payload.size());
-    if (blocks > blocks_in_annex(size) || blocks * kKeccakRate > room) {
-      hasher.add(parts.payload, &packed.digest);
-      continue;
-    }
-    write_padded(parts.payload, padded);
-    stream(annex->at(offset), padded, blocks * kKeccakRate);
-    packed.payload_blocks = static_cast<uint16_t>(blocks);
-    packed.payload_offset = offset;
-    room -= blocks * kKeccakRate;
-    offset += static_cast<uint32_t>(blocks * kKeccakRate);
-  }
-  hasher.finish();
+  // Hashing comes first, since it cannot be cut as fine.
+  staging.pool.for_slices(hashing + packing, {1}, [&](size_t slice, size_t /*last*/) {
+    const bool hashes = slice < hashing;
+    const size_t slices = hashes ? hashing : packing;
+    if (!hashes) slice -= hashing;
+    const size_t from = count * slice / slices;
+    const size_t to = count * (slice + 1) / slices;
+    uint8_t* place = destination + from * staging.stride;
+    if (hashes) return hash_long(first + from, first + to, place, staging.stride);
+    stage_all_but_long_digests(first + from, first + to, place, annex, staging);
+  });
 }
 
 }  // namespace k1b::ethereum

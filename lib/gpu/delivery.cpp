@@ -23,7 +23,7 @@ struct Tally {
 };
 
 // Delivers rows [first, last), whose results start at `result`. The outputs are a copy that the
-// writes cannot alias. For a constant bare format the loop has no branch, and becomes vector code.
+// writes cannot alias. The format is a constant. If it is bare, the loop becomes vector code.
 [[gnu::always_inline]] inline Tally deliver_rows(ResultFormat format, Ticket ticket,
                                                  const uint8_t* result, const Outputs outputs,
                                                  size_t first, size_t last) {
@@ -55,25 +55,28 @@ struct Tally {
 Tally deliver(const Range& range, ResultFormat format, Ticket ticket, const uint8_t* chunk,
               size_t first, size_t last) {
   const uint8_t* start = chunk + (range.place + first) * format.size();
-  const Outputs& outputs = range.request->work.outputs;
+  const Outputs& outputs = range.work->outputs;
   first += range.first;
   last += range.first;
   if (format.is_bare()) return deliver_rows({}, ticket, start, outputs, first, last);
-  return deliver_rows(format, ticket, start, outputs, first, last);
+  if (!format.has_key) return deliver_rows({false, true}, ticket, start, outputs, first, last);
+  if (!format.has_address) return deliver_rows({true, false}, ticket, start, outputs, first, last);
+  return deliver_rows({true, true}, ticket, start, outputs, first, last);
 }
 
 }  // namespace
 
-void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool& pool) {
+void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool* pool) {
   const ResultFormat format = manifest.result_format;
-  const size_t grain = kBytesPerHelper / format.size();
+  static const size_t kb = knob("K1X_DELIVER", kBytesPerHelper);
+  const size_t grain = kb / format.size();
   for (Range& range : manifest.ranges) {
     Tally total;
-    if (range.count <= 2 * grain) {
+    if (pool == nullptr || range.count <= 2 * grain) {
       total = deliver(range, format, ticket, pinned, 0, range.count);
     } else {
       std::mutex mutex;
-      pool.for_slices(range.count, grain, [&](size_t first, size_t last) {
+      pool->for_slices(range.count, {grain}, [&](size_t first, size_t last) {
         const Tally tally = deliver(range, format, ticket, pinned, first, last);
         const std::unique_lock lock = lock_briefly(mutex);
         total += tally;

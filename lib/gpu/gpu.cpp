@@ -41,21 +41,26 @@ Gpu::~Gpu() = default;
 Track Gpu::track_for(const Work& work) const {
   if (work.count > small_rows()) return Track::kLarge;
   const Extra extra = work.rows->extra(0, work.count);
-  return extra.annexed + extra.worked <= kExtraBytesPerRow * small_rows() ? Track::kSmall
-                                                                          : Track::kLarge;
+  const bool is_light = extra.annexed + extra.worked <= kWorkedBytesPerRow * small_rows();
+  return extra.is_short() && is_light ? Track::kSmall : Track::kLarge;
 }
 
-void Gpu::submit(Request& request, Track track) { parts_->dispatcher(track).submit(request); }
+void Gpu::submit(Request& request) { parts_->dispatcher(request.track).submit(request); }
 
-void Gpu::help() { parts_->small.help(nullptr); }
+void Gpu::help(const Request& request, Track track) { parts_->dispatcher(track).help(request); }
 
-void Gpu::run(AwaitedRequest& request, Track track) { parts_->dispatcher(track).run(request); }
+void Gpu::run(AwaitedRequest& request) { parts_->dispatcher(request.track).run(request); }
 
 Error Gpu::loss() const { return parts_->workshop.device.loss(); }
 
 void Gpu::lose(Error cause) { parts_->workshop.device.lose(cause); }
 
 size_t Gpu::small_rows() const { return parts_->workshop.layout.small.rows; }
+
+size_t Gpu::room() const {
+  const Slots& large = parts_->workshop.layout.large;
+  return large.count * large.input_bytes();
+}
 
 void Gpu::describe(k1b_info& info) const {
   const Workshop& workshop = parts_->workshop;

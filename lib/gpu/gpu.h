@@ -7,9 +7,6 @@
 
 namespace k1b {
 
-// Small requests have slots and a dispatcher of their own, so they never queue behind large ones.
-enum class Track { kSmall, kLarge };
-
 class Gpu {
  public:
   Gpu(const k1b_config& config, ThreadPool& pool);
@@ -19,20 +16,23 @@ class Gpu {
 
   Track track_for(const Work& work) const;
 
-  // Returns at once. The request needs its work, no error and no detours.
-  void submit(Request& request, Track track);
+  // Returns at once. The request needs its work, its track, no error and no detours.
+  void submit(Request& request);
 
-  // Lends this thread to the small requests for one chunk, if any wait.
-  void help();
+  // Lends this thread to that track until the request is settled, if there is work for it.
+  void help(const Request& request, Track track);
 
   // Submits, helps and waits.
-  void run(AwaitedRequest& request, Track track);
+  void run(AwaitedRequest& request);
 
   // Why the device is lost, if it is.
   Error loss() const;
   void lose(Error cause);
 
   size_t small_rows() const;
+
+  // How many bytes of rows and messages it can take at once.
+  size_t room() const;
 
   // Fills in the fields about the device and its memory.
   void describe(k1b_info& info) const;

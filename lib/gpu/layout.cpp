@@ -12,11 +12,11 @@ size_t aligned(size_t bytes) { return (bytes + 255) / 256 * 256; }
 
 }  // namespace
 
-size_t SlotSize::input_bytes() const {
+size_t Slots::input_bytes() const {
   return aligned(std::max<size_t>(rows * bytes_per_row, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
 }
 
-size_t SlotSize::result_bytes() const {
+size_t Slots::result_bytes() const {
   return aligned(rows * ResultFormat{.has_key = true, .has_address = true}.size());
 }
 
@@ -24,16 +24,13 @@ Layout::Layout(size_t budget, uint32_t multiprocessors)
     // Spread over two busy threads, 64 rows give each of a multiprocessor's schedulers one warp.
     // The large slots together hold three times what the GPU works on at once.
     : table_bits(GeneratorTable::kMaxBits),
-      small{size_t{64} * multiprocessors, kMaxRowSize},
-      large{size_t{192} * multiprocessors, kBytesPerTransaction} {
+      small{6, size_t{64} * multiprocessors, kMaxRowSize},
+      large{8, size_t{192} * multiprocessors, kBytesPerTransaction} {
   while (table_bytes() > budget / 5 * 2) table_bits -= 2;
-  // Shrink the slots to fit, keeping whole warps.
-  const auto shrink = [](SlotSize& slot) {
-    slot.rows = std::max<size_t>(slot.rows / 32 * 15 / 16, 1) * 32;
-  };
+  // Shrink both kinds of slots to fit, keeping whole warps.
   while (device_bytes() > budget) {
-    shrink(large);
-    if (small.rows > large.rows) small.rows = large.rows;
+    large.rows = std::max<size_t>(large.rows / 32 * 15 / 16, 1) * 32;
+    small.rows = std::max<size_t>(large.rows / 32 / 3, 1) * 32;
   }
 }
 
@@ -41,12 +38,10 @@ size_t Layout::table_bytes() const {
   return aligned(GeneratorTable{nullptr, table_bits}.size() * sizeof(Affine<U256>));
 }
 
-size_t Layout::pinned_bytes() const {
-  return kSmallSlots * small.pinned_bytes() + kLargeSlots * large.pinned_bytes();
-}
+size_t Layout::pinned_bytes() const { return small.pinned_bytes() + large.pinned_bytes(); }
 
 size_t Layout::device_bytes() const {
-  return table_bytes() + kSmallSlots * small.device_bytes() + kLargeSlots * large.device_bytes();
+  return table_bytes() + small.device_bytes() + large.device_bytes();
 }
 
 }  // namespace k1b

@@ -7,23 +7,23 @@
 
 namespace k1b {
 
-// The buffers for one chunk in flight. Each size is a multiple of 256 bytes.
-struct SlotSize {
+// A track's slots. Each has the buffers for one chunk in flight, whose sizes are multiples of 256.
+struct Slots {
+  size_t count;
   size_t rows;
   size_t bytes_per_row;  // For the rows and the annex together.
 
   size_t input_bytes() const;
   size_t result_bytes() const;
   size_t job_bytes() const { return rows * sizeof(Job); }
-  size_t pinned_bytes() const { return input_bytes() + result_bytes(); }
-  size_t device_bytes() const { return input_bytes() + job_bytes(); }
+
+  // Of them all.
+  size_t pinned_bytes() const { return count * (input_bytes() + result_bytes()); }
+  size_t device_bytes() const { return count * (input_bytes() + job_bytes()); }
 };
 
 // Small calls have slots of their own, so that they never queue behind a large call.
 struct Layout {
-  static constexpr size_t kSmallSlots = 6;
-  static constexpr size_t kLargeSlots = 8;
-
   // Needs a budget of at least K1B_MIN_DEVICE_MEMORY.
   Layout(size_t budget, uint32_t multiprocessors);
 
@@ -32,8 +32,8 @@ struct Layout {
   size_t device_bytes() const;
 
   uint32_t table_bits;
-  SlotSize small;
-  SlotSize large;
+  Slots small;
+  Slots large;
 };
 
 }  // namespace k1b

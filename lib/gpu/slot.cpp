@@ -6,6 +6,9 @@
 namespace k1b {
 namespace {
 
+// A chunk that is awaited ends within this of its nap, unless the GPU has other work.
+constexpr std::chrono::milliseconds kLongestSpin{1};
+
 // Leaves a quarter of the free memory to others, however high the cap.
 size_t budget(const k1b_config& config, const Device::Properties& device) {
   const size_t bytes = std::min<size_t>(config.max_device_memory, device.free_memory / 4 * 3);
@@ -35,7 +38,12 @@ void Workshop::enqueue(Queue queue, const Plan& plan, const Chunk& chunk) {
   for (const Launch& launch : plan) device.call(&Device::launch, queue, launch, chunk);
 }
 
-Slot::Slot(Workshop& workshop, const SlotSize& size, bool urgent)
+Forecast& Workshop::forecast_for(const Manifest& manifest, size_t depth) {
+  auto& by_depth = forecasts_.at(manifest.shape.checks.is_within({Check::kTweak}) ? 0 : 1);
+  return by_depth.at(std::min<size_t>(std::bit_width(depth / 16), by_depth.size() - 1));
+}
+
+Slot::Slot(Workshop& workshop, const Slots& size, bool urgent)
     : workshop_(workshop),
       queue_(workshop.device.call(&Device::create_queue, urgent)),
       pinned_rows_(workshop.carve_pinned(size.input_bytes())),
@@ -43,15 +51,22 @@ Slot::Slot(Workshop& workshop, const SlotSize& size, bool urgent)
       device_rows_(workshop.carve_device(size.input_bytes())),
       jobs_(reinterpret_cast<Job*>(workshop.carve_device(size.job_bytes()))) {}
 
-void Slot::launch(Kernels kernels, size_t depth) noexcept {
+void Slot::launch(const Portion& portion) noexcept {
+  const Kernels kernels = manifest.kernels.value_or(portion.kernels);
+  const bool is_awaited = portion.is_awaited && manifest.extra.is_short();
+  forecast_ = is_awaited ? &workshop_.forecast_for(manifest, portion.depth) : nullptr;
   launch_error_ = error_of([&] {
     GuardedDevice& device = workshop_.device;
     device.loss().throw_if_failed();  // A lost device may still be using the slot.
-    const Plan plan(manifest.shape.checks, kernels, manifest.count, depth);
+    const Plan plan(manifest.shape.checks, kernels, manifest.count, portion.depth);
     const Ticket ticket = workshop_.next_ticket();
     final_ticket_ = plan.final_ticket(ticket);
 
-    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool);
+    const auto stage = [&](bool alone) {
+      stage_rows(manifest, ticket, pinned_rows_, workshop_.pool, alone);
+    };
+    const bool only_copies = manifest.extra.annexed + manifest.extra.worked == 0;
+    only_copies ? workshop_.contention.run(stage) : stage(false);
     // A copy takes longer to start than a kernel takes to reach a few rows in pinned memory, or to
     // write bare verdicts there, which lie side by side.
     const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0;
@@ -74,15 +89,29 @@ void Slot::launch(Kernels kernels, size_t depth) noexcept {
                   size_t{manifest.count} * manifest.result_format.size());
     }
   });
+  launched_at_ = Clock::now();
 }
 
-Error Slot::land(std::chrono::microseconds spin) noexcept {
+void Slot::wait() {
+  if (forecast_ == nullptr) return static_cast<void>(workshop_.device.wait(queue_));
+  static const long piece = knob("K1X_PIECE", 100);
+  const auto end = launched_at_ + forecast_->nap();
+  for (auto now = Clock::now(); now < end; now = Clock::now())
+    std::this_thread::sleep_for(
+        std::min<Clock::duration>(end - now, std::chrono::microseconds(piece)));
+  const auto seen_busy = workshop_.device.wait(queue_, kLongestSpin);
+  forecast_->record(seen_busy ? std::optional(*seen_busy - launched_at_) : std::nullopt);
+}
+
+Error Slot::land() noexcept {
   GuardedDevice& device = workshop_.device;
   return error_of([&] {
-    device.wait(queue_, spin);  // Even after a failed launch: part of it may be running.
+    wait();  // Even after a failed launch: part of it may be running.
     launch_error_.throw_if_failed();
-    const Error error = error_of(
-        [&] { deliver_results(manifest, final_ticket_, pinned_results_, workshop_.pool); });
+    const auto deliver = [&](bool alone) {
+      deliver_results(manifest, final_ticket_, pinned_results_, alone ? nullptr : &workshop_.pool);
+    };
+    const Error error = error_of([&] { workshop_.contention.run(deliver); });
     if (error.failed()) device.lose(error);
     error.throw_if_failed();
   });

@@ -3,7 +3,10 @@
 
 #include "cuda/kernels/plan.h"
 #include "lib/device/guarded_device.h"
+#include "lib/gpu/contention.h"
+#include "lib/gpu/forecast.h"
 #include "lib/gpu/layout.h"
+#include "lib/gpu/portion.h"
 #include "lib/request/manifest.h"
 
 namespace k1b {
@@ -25,36 +28,41 @@ class Workshop {
   void enqueue(Queue queue, const Plan& plan, const Chunk& chunk);
   Ticket next_ticket() { return last_ticket_ += Plan::kTicketSpacing; }
 
+  // For chunks that take about as long as this one.
+  Forecast& forecast_for(const Manifest& manifest, size_t depth);
+
   ThreadPool& pool;
   GuardedDevice device;
   const Layout layout;
   GeneratorTable generator{};
+  Contention contention;
 
  private:
   uint8_t* device_memory_;
   uint8_t* pinned_memory_;
   std::atomic<Ticket> last_ticket_ = 0;
+  std::array<std::array<Forecast, 12>, 2> forecasts_;
 };
 
 // One thread at a time uses a slot. The device never sees the callers' memory.
 class Slot {
  public:
-  Slot(Workshop& workshop, const SlotSize& size, bool urgent);
+  Slot(Workshop& workshop, const Slots& size, bool urgent);
 
-  // Stages the manifest's rows, and starts the device on them. `depth` is how many rows each
-  // multiprocessor has to do in all.
-  void launch(Kernels kernels, size_t depth) noexcept;
+  // Stages the manifest's rows, and starts the device on them.
+  void launch(const Portion& portion) noexcept;
 
-  // Waits for the device, polling without a pause for `spin`, and delivers the results. Returns
-  // what went wrong since the launch. The slot is then idle, or the device lost.
-  Error land(std::chrono::microseconds spin) noexcept;
+  // Waits for the device, and delivers the results. Returns what went wrong since the launch. The
+  // slot is then idle, or the device lost.
+  Error land() noexcept;
 
-  Manifest manifest;
-  std::chrono::steady_clock::time_point filled_at;
-  bool is_soon_over = false;
+  Manifest manifest{2048};
+  Clock::time_point filled_at;  // KNOB
   Slot* next = nullptr;
 
  private:
+  void wait();
+
   Workshop& workshop_;
   Queue queue_;
   uint8_t* pinned_rows_;
@@ -63,6 +71,8 @@ class Slot {
   Job* jobs_;
   Ticket final_ticket_ = 0;
   Error launch_error_;
+  Clock::time_point launched_at_;
+  Forecast* forecast_ = nullptr;  // Null unless the chunk is awaited.
 };
 
 }  // namespace k1b

@@ -100,26 +100,21 @@ class ColumnRows final : public Rows {
 
   RowShape shape() const override { return columns_.shape(); }
 
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-            Annex* annex) const override {
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override {
     const Columns columns = columns_;  // A copy that the writes below cannot alias.
-    const bool annexes = annex != nullptr && extra(first, last).annexed > 0;
-    for (size_t i = first; i < last; ++i, destination += stride) {
-      columns.pack(i, destination);
-      if (annexes) annex_message(destination, long_message(i), *annex);
-    }
+    for (size_t i = first; i < last; ++i, destination += stride) columns.pack(i, destination);
   }
 
   Extra extra([[maybe_unused]] size_t first, [[maybe_unused]] size_t last) const override {
-    if constexpr (kHasMessages)
-      return {(last - first) * Annex::room_for(long_message_size(columns_.message_size))};
+    if constexpr (kHasMessages) {
+      const size_t each = Annex::room_for(long_message_size(columns_.message_size));
+      return {.annexed = (last - first) * each, .longest = each};
+    }
     return {};
   }
 
   const uint8_t* long_message([[maybe_unused]] size_t row) const override {
-    if constexpr (kHasMessages) {
-      if (long_message_size(columns_.message_size) > 0) return item(columns_.message, row);
-    }
+    if constexpr (kHasMessages) return item(columns_.message, row);
     return nullptr;
   }
 

@@ -9,7 +9,8 @@ void Manifest::fill(List<Request>& waiting, const Capacity& capacity) {
   extra = {};
   result_format = {};
   kernels.reset();
-  while (!waiting.empty() && ranges.size() < kMaxRanges && take_from(waiting.front(), capacity)) {
+  while (!waiting.empty() && ranges.size() < ranges.capacity() &&
+         take_from(waiting.front(), capacity)) {
     Request& request = waiting.pop();
     if (request.given == request.work.count) continue;
     waiting.push(request);
@@ -33,10 +34,10 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
     const Extra total = extra + more;
     const bool fits = (count + rows) * std::max(shape.size, request.shape.size) + total.annexed <=
                           capacity.bytes &&
-                      total.worked <= kExtraBytesPerRow * capacity.rows;
+                      (count == 0 || total.worked <= kWorkedBytesPerRow * capacity.rows);
     if (fits || count + rows == 1) break;
   }
-  ranges.push_back({&request, request.given, static_cast<uint32_t>(rows), count, more.worked > 0,
+  ranges.push_back({&work, request.given, static_cast<uint32_t>(rows), &request, count, more,
                     static_cast<uint32_t>(extra.annexed),
                     static_cast<uint32_t>(extra.annexed + more.annexed)});
   request.given += rows;

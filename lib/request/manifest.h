@@ -1,4 +1,4 @@
-// Whose rows a chunk holds.
+// Whose rows a chunk holds, on the GPU or the CPU.
 #pragma once
 
 #include <vector>
@@ -9,17 +9,19 @@ namespace k1b {
 
 // Rows [first, first + count) of a request, which are the chunk's from `place` on.
 struct Range {
-  Request* request;
+  const Work* work;
   size_t first;
   uint32_t count;
-  uint32_t place;
-  bool is_worked;                  // Then it is packed in place, where its digests are written too.
-  uint32_t annex_next, annex_end;  // What is left of its part of the annex.
+  Request* request = nullptr;
+  uint32_t place = 0;
+  Extra extra = {};
+  uint32_t annex_next = 0, annex_end = 0;  // What is left of its part of the annex.
   DetourCounts detours = {};
 };
 
-// Extra bytes hold up all who share a chunk. This bounds them, for each row that it could hold.
-constexpr size_t kExtraBytesPerRow = 1024;
+// Work on the host holds up all who share a chunk. So they share one only up to this many bytes of
+// it, for each row that the chunk could hold.
+constexpr size_t kWorkedBytesPerRow = 1024;
 
 // What one chunk may hold.
 struct Capacity {
@@ -29,7 +31,7 @@ struct Capacity {
 
 class Manifest {
  public:
-  Manifest() { ranges.reserve(kMaxRanges); }
+  explicit Manifest(size_t most_ranges) { ranges.reserve(most_ranges); }
 
   // Starts afresh, and takes rows from the waiting requests in turn until it is full. A request
   // that has rows left goes to the back. Needs a request, and allocates nothing.
@@ -45,8 +47,6 @@ class Manifest {
   std::optional<Kernels> kernels;  // If one of its requests insists.
 
  private:
-  static constexpr size_t kMaxRanges = 2048;
-
   bool take_from(Request& request, const Capacity& capacity);
 };
 

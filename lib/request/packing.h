@@ -81,13 +81,6 @@ inline void pack_schnorr(uint8_t* destination, const uint8_t* message, size_t me
   }
 }
 
-// Completes a packed row that has a long message.
-inline void annex_message(uint8_t* packed, const uint8_t* message, Annex& annex) {
-  auto& row = row_at<SchnorrRow>(packed);
-  row.long_message_offset = *annex.take(row.message_size);  // Its size has not changed.
-  std::memcpy(annex.at(row.long_message_offset), message, row.message_size);
-}
-
 inline void pack_tweak(uint8_t* destination, const uint8_t* internal_key, const uint8_t* tweak,
                        const uint8_t* output_key, uint8_t parity) {
   auto& row = row_at<TweakRow>(destination);

@@ -29,8 +29,12 @@ struct DetourCounts {
   }
 };
 
+// The ways that a request can take. On the GPU, small requests have slots and a dispatcher of their
+// own, so that they never queue behind large ones.
+enum class Track { kCpu, kSmall, kLarge };
+
 // Work that no thread needs to stay with. From its submission until `on_settled`, it belongs to
-// the dispatcher.
+// its track.
 class Request {
  public:
   // No thread touches its rows or outputs any more. This runs on whichever thread collected the
@@ -39,12 +43,14 @@ class Request {
   virtual void on_settled(List<Task>& tasks) noexcept = 0;
 
   Work work;
-  bool on_gpu = false;             // The context's choice.
+  std::atomic<Track> track = Track::kCpu;  // The context's choice.
+  bool is_timed = false;                   // For its break-even.
   std::optional<Kernels> kernels;  // The self-test chooses. For others, the dispatcher does.
   Error error;                     // If it failed, the outputs are partly written.
   DetourCounts detours;
 
-  // The dispatcher's own.
+  // The backlog's own. Only the first may be read meanwhile.
+  std::atomic<bool> is_settled = true;
   RowShape shape;
   size_t given = 0;    // Rows that have gone into chunks.
   size_t settled = 0;  // Rows whose chunks have come back or failed.
@@ -59,7 +65,7 @@ class AwaitedRequest final : public Request {
  public:
   explicit AwaitedRequest(const Work& its_work) { work = its_work; }
 
-  void wait(std::chrono::microseconds spin) { caller_.sleep(spin); }
+  void wait(Clock::duration spin) { caller_.sleep(spin); }
   void on_settled(List<Task>& /*tasks*/) noexcept override { caller_.wake(); }
 
  private:

@@ -5,9 +5,12 @@
 #include <atomic>
 #include <optional>
 
+#include "lib/base/spin.h"  // KNOB
 #include "math/checks/rows.h"
 
 namespace k1b {
+
+class ThreadPool;
 
 struct alignas(8) RowShape {
   CheckSet checks;
@@ -21,15 +24,16 @@ struct alignas(8) RowShape {
 
 // What some rows need besides their own place.
 struct Extra {
-  size_t annexed = 0;      // Bytes in the annex: a multiple of 8.
-  size_t worked = 0;       // Bytes that the host has to parse or hash.
-  size_t hashed = 0;       // Those of them that `hash_apart` takes.
-  size_t least_share = 0;  // With fewer of those, a thread would end no sooner.
+  size_t annexed = 0;  // Bytes in the annex: a multiple of 8.
+  size_t longest = 0;  // The most of those that one row has. Its chunk waits while it is hashed.
+  size_t worked = 0;   // Bytes that the host has to work through.
 
   Extra operator+(const Extra& more) const {
-    return {annexed + more.annexed, worked + more.worked, hashed + more.hashed,
-            std::max(least_share, more.least_share)};
+    return {annexed + more.annexed, std::max(longest, more.longest), worked + more.worked};
   }
+
+  // Whether the GPU takes these rows about as long as any others.
+  bool is_short() const { return longest <= 2048; }
 };
 
 // One request's part of the annex of a chunk that is being staged: bytes [next, end) of the chunk.
@@ -57,25 +61,45 @@ class Annex {
   const uint32_t end_;
 };
 
+// What one thread needs to put rows in a chunk.
+struct Staging {
+  // Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
+  // four.
+  static size_t threads_for(size_t copied, size_t worked) {
+    static const size_t kb = knob("K1X_STAGE", 90000);
+    return std::clamp<size_t>((copied + 4 * worked) / kb, 1, 16);
+  }
+
+  Ticket ticket;
+  size_t stride;
+  ThreadPool& pool;
+  Extra extra = {};  // Of all the request's rows in this chunk.
+  alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
+};
+
+inline bool has_long_message(const uint8_t* packed) {
+  const auto& row = *reinterpret_cast<const SchnorrRow*>(packed);
+  return row.header.check == Check::kSchnorr && row.has_long_message();
+}
+
 // Any number of threads may use it at once. None of these fails.
 class Rows {
  public:
   virtual RowShape shape() const = 0;
 
-  // Writes rows [first, last), `stride` bytes apart, without their tickets. It takes at most their
-  // `extra` from the annex. Without an annex it does all the hashing, and leaves long messages out.
-  // It may stream to the annex, and the caller ends that.
-  virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-                    Annex* annex) const = 0;
+  // Writes rows [first, last), `stride` bytes apart, without their tickets and long messages.
+  virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const = 0;
 
-  // Writes the digests that packing with an annex leaves out. The two may run at the same time.
-  virtual void hash_apart(size_t /*first*/, size_t /*last*/, uint8_t* /*destination*/,
-                          size_t /*stride*/) const {}
+  // Needs a row that has one.
+  virtual const uint8_t* long_message(size_t /*row*/) const { return nullptr; }
 
   virtual Extra extra(size_t /*first*/, size_t /*last*/) const { return {}; }
 
-  // Means nothing for a row that has none.
-  virtual const uint8_t* long_message(size_t /*row*/) const { return nullptr; }
+  // Writes the rows whole, for the GPU, and takes at most their `extra` from the annex. It may
+  // stream, and the caller ends that. Rows that need work come in one piece, to share out as suits
+  // them.
+  virtual void stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
+                     Staging& staging) const;
 
  protected:
   ~Rows() = default;
