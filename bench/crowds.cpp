@@ -39,17 +39,21 @@ size_t total_rows(const Counters& counters) {
   return total;
 }
 
-// Each thread goes round its own part of the million rows. The rival is the CPU backend's one call.
-Timing time_callers(size_t threads, size_t count) {
+// Of one large call on the CPU backend.
+double bulk_rate(Check kind) {
+  constexpr size_t kRows = 16384;
+  Columns& columns = Columns::get(kind);
+  return median_of([&] {
+           return Timing{kRows, columns.time_next(context_for(K1B_BACKEND_CPU), kRows)};
+         })
+      .rate();
+}
+
+// Each thread goes round its own part of the million rows. The rival is the bulk rate.
+Timing time_callers(k1b_backend backend, size_t threads, size_t count) {
+  static const double on_cpu = bulk_rate(Check::kRecover);
   Columns& columns = Columns::get(Check::kRecover);
-  const client::Context& context = context_for(K1B_BACKEND_AUTO);
-  static const Timing on_cpu = median_of([&] {
-    const Stopwatch stopwatch;
-    columns.call(context_for(K1B_BACKEND_CPU), 0, 16384);
-    const double seconds = stopwatch.seconds();
-    expect(columns.check_and_spoil(0, 16384));
-    return Timing{16384, seconds};
-  });
+  const client::Context& context = context_for(backend);
   std::vector<Counter> counters(threads);
   std::atomic<bool> stop = false;
   std::barrier start(static_cast<ptrdiff_t>(threads + 1));
@@ -67,7 +71,7 @@ Timing time_callers(size_t threads, size_t count) {
   Timing timing = steady_rate([&] { return total_rows(counters); });
   stop = true;
   callers.get();
-  timing.rival_seconds = timing.operations / on_cpu.rate();
+  timing.rival_seconds = timing.operations / on_cpu;
   return timing;
 }
 
@@ -109,12 +113,12 @@ Timing time_block() {
 
 // A batch of one Schnorr row, which its callback checks, refills and submits again.
 struct Relay {
-  Relay(const std::atomic<bool>& its_stop, size_t first, size_t its_step)
-      : stop(its_stop), index(first), step(its_step) {}
+  Relay(k1b_backend backend, const std::atomic<bool>& its_stop, size_t first, size_t its_step)
+      : stop(its_stop), batch(context_for(backend)), index(first), step(its_step) {}
 
   const Workload& workload = Workload::get(Check::kSchnorr);
   const std::atomic<bool>& stop;
-  client::Batch batch{context_for(K1B_BACKEND_AUTO)};
+  client::Batch batch;
   size_t index;
   size_t step;
   std::atomic<size_t> rows = 0;
@@ -137,15 +141,17 @@ struct Relay {
   }
 };
 
-Timing time_callbacks(size_t batches) {
+// The rival is the bulk rate.
+Timing time_callbacks(k1b_backend backend, size_t batches) {
   std::atomic<bool> stop = false;
   std::deque<Relay> relays;
-  while (relays.size() < batches) relays.emplace_back(stop, relays.size(), batches);
+  while (relays.size() < batches) relays.emplace_back(backend, stop, relays.size(), batches);
   for (Relay& relay : relays) relay.send();
-  const Timing timing = steady_rate([&] { return total_rows(relays); });
+  Timing timing = steady_rate([&] { return total_rows(relays); });
   stop = true;
   for (const Relay& relay : relays) k1b_batch_wait(relay.batch.get());
   for (const Relay& relay : relays) expect(relay.right);
+  timing.rival_seconds = timing.operations / bulk_rate(Check::kSchnorr);
   return timing;
 }
 
@@ -155,11 +161,14 @@ void add_crowds() {
   for (const size_t threads : {16U, 32U, 64U, 128U, 256U}) {
     for (const size_t count : {1U, 2U, 4U, 8U, 16U, 64U, 256U}) {
       add("callers/" + std::to_string(threads) + '/' + std::to_string(count),
-          [=] { return time_callers(threads, count); });
+          [=] { return time_callers(K1B_BACKEND_AUTO, threads, count); });
     }
+    add("cpu_callers/" + std::to_string(threads) + "/1",
+        [=] { return time_callers(K1B_BACKEND_CPU, threads, 1); });
   }
   add("batch/block/8226", time_block);
-  add("callbacks/schnorr/4096", [] { return time_callbacks(4096); });
+  add("callbacks/schnorr/4096", [] { return time_callbacks(K1B_BACKEND_AUTO, 4096); });
+  add("cpu_callbacks/schnorr/4096", [] { return time_callbacks(K1B_BACKEND_CPU, 4096); });
 }
 
 }  // namespace k1b::bench

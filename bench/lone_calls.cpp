@@ -1,5 +1,4 @@
 // One blocking call at a time, and other libraries on the same rows.
-#include <map>
 #include <thread>
 
 #include "bench/timing.h"
@@ -10,36 +9,11 @@
 namespace k1b::bench {
 namespace {
 
-// Takes the next rows each time, so that none is in the CPU's cache.
-double time_next(k1b_backend backend, Columns& columns, size_t count) {
-  return columns.time(context_for(backend), columns.take(count), count);
-}
-
 Timing time_call(k1b_backend backend, Check kind, Mix mix, Shape shape, size_t count) {
   Columns& columns = Columns::get(kind, mix, shape, std::max(count, kMillion));
   return median_of([&] {
-    return Timing{static_cast<double>(count), time_next(backend, columns, count)};
+    return Timing{static_cast<double>(count), columns.time_next(context_for(backend), count)};
   });
-}
-
-// AUTO beside the better of the other two. They take turns, because a shared CPU's speed drifts by
-// a fifth within a second. Whichever follows the GPU finds the cores asleep, so the order
-// alternates and each turn starts with a warm-up.
-Timing time_auto(Check kind, size_t count) {
-  Columns& columns = Columns::get(kind);
-  std::array<k1b_backend, 3> order = {K1B_BACKEND_CUDA, K1B_BACKEND_AUTO, K1B_BACKEND_CPU};
-  std::map<k1b_backend, std::vector<double>> seconds;
-  for (int round = 0; round < 24; ++round) {
-    for (const k1b_backend backend : order) {
-      for (int i = 0; i < 19; ++i) {
-        const double time = time_next(backend, columns, count);
-        if (i >= 8) seconds[backend].push_back(time);
-      }
-    }
-    std::swap(order[1], order[2]);
-  }
-  return {static_cast<double>(count), median(seconds[K1B_BACKEND_AUTO]),
-          std::min(median(seconds[K1B_BACKEND_CUDA]), median(seconds[K1B_BACKEND_CPU]))};
 }
 
 // Another library's verifier on all cores, from the same bytes.
@@ -68,7 +42,6 @@ void add_kind(Check kind) {
   for (const size_t count : std::initializer_list<size_t>{1, 4, 16, 32, 48, 64, 96, 256, 1024, 4096,
                                                           8192, 16384, 65536, 262144, kMillion}) {
     add_call("cuda", K1B_BACKEND_CUDA, count);
-    if (count <= 256) add(name("auto", count), [=] { return time_auto(kind, count); });
     if (count <= 8192) add_call("cpu", K1B_BACKEND_CPU, count);
   }
   add_call("packed", K1B_BACKEND_CUDA, kMillion, Mix::kUsual, Shape::kPackedRows);

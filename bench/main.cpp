@@ -36,6 +36,7 @@ int main(int argc, char** argv) {
   k1b::bench::add_engines();
   k1b::bench::add_lone_calls();
   k1b::bench::add_crowds();
+  k1b::bench::add_conditions();
   k1b::bench::add_senders();
   benchmark::RunSpecifiedBenchmarks();
   return k1b::bench::any_wrong() ? 1 : 0;

@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 LINES = {
     "cuda": "k1batch, GPU",
     "ultrafast": "UltrafastSecp256k1, GPU",
-    "cpu": "libsecp256k1, all cores",
+    "cpu": "k1batch, all CPU cores",
 }
 PANELS = {"ecdsa": "ECDSA", "schnorr": "Schnorr", "recover": "Recovery"}
 THREADS = {"256": "C3", "64": "C4", "16": "C5"}

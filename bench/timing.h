@@ -39,6 +39,7 @@ void on_threads(size_t threads, const std::function<void(size_t)>& work);
 void add_engines();
 void add_lone_calls();
 void add_crowds();
+void add_conditions();
 void add_senders();
 
 }  // namespace k1b::bench

@@ -43,6 +43,11 @@ class Columns {
   // The seconds of a call, whose answers are checked.
   double time(const client::Context& context, size_t first, size_t count);
 
+  // The same for the next rows, so that none is in the CPU's cache.
+  double time_next(const client::Context& context, size_t count) {
+    return time(context, take(count), count);
+  }
+
   // Whether every answer is right. Then spoils them, so that the next call must write them again.
   bool check_and_spoil(size_t first, size_t count);
 
