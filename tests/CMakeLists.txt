@@ -4,7 +4,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT support/backend_test.cpp
   api/arguments_test.cpp api/batch_test.cpp api/der_test.cpp api/files_test.cpp
-  api/limits_test.cpp api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp)
+  api/limits_test.cpp api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp
+  api/waiting_test.cpp)
 target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_readers GTest::gtest_main)
 
 # To the library as it is shipped.
@@ -17,8 +18,8 @@ add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp su
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
 set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
-add_executable(k1batch-host-tests host/arithmetic_test.cpp host/checks_test.cpp host/curve_test.cpp
-  host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
+add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp
+  host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
   host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
@@ -38,7 +39,7 @@ gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
-  support/backend_test.cpp api/batch_test.cpp api/process_test.cpp api/senders_test.cpp
+  support/backend_test.cpp api/batch_test.cpp api/process_test.cpp api/senders_test.cpp api/waiting_test.cpp
   host/dispatcher_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)

@@ -3,15 +3,10 @@
 #pragma once
 
 #include <chrono>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 namespace k1b {
-inline long knob(const char* name, long usual) {
-  const char* t = std::getenv(name);
-  return t ? std::atol(t) : usual;
-}  // KNOB
 
 using Clock = std::chrono::steady_clock;
 

@@ -82,16 +82,18 @@ void ThreadPool::run(Loop& loop) {
 }
 
 void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
-  static const long early = knob("K1X_EARLY", 0), fan = knob("K1X_FAN", 2),
-                    first_fan = knob("K1X_FIRST", 8);
   const size_t first = loop.take(size_);
   const size_t last = loop.given;
   if (last == loop.count) loops_.remove(loop);
-  // Waking a thread takes microseconds, and it starts tens later. So the caller wakes several, and
-  // each that starts wakes two more.
-  (void)early;
-  idle_.wake(
-      lock, std::min({loop.most_slices_left(), idle_cpus(), size_t(first == 0 ? first_fan : fan)}));
+  const bool is_first = first == 0;
+  const size_t wanted = std::min(loop.most_slices_left(), idle_cpus());
+  if (loop.is_brief && is_first) {
+    idle_.wake_apart(lock, wanted);
+  } else {
+    // Waking a thread takes microseconds, and it starts tens later. So the caller wakes several,
+    // and each that starts wakes two more.
+    idle_.wake(lock, loop.is_brief ? 0 : std::min(wanted, is_first ? size_t{8} : 2));
+  }
   loop.call(loop.work, first, last);
   lock_briefly(lock);
   loop.finished += last - first;

@@ -56,9 +56,15 @@ class ThreadPool {
   // all are done. The caller works too, so a busy pool never holds it up. `work` must not throw.
   template <class Work>
   void for_slices(size_t count, const Grain& grain, const Work& work) {
-    Loop loop = {count, grain, &work, [](const void* erased, size_t first, size_t last) {
-                   (*static_cast<const Work*>(erased))(first, last);
-                 }};
+    Loop loop = {count, grain, false, &work, call<Work>};
+    run(loop);
+  }
+
+  // The same for a loop of some microseconds a slice, where a thread that loses its CPU costs more
+  // than one that is left asleep.
+  template <class Work>
+  void for_brief_slices(size_t count, size_t grain, const Work& work) {
+    Loop loop = {count, {grain}, true, &work, call<Work>};
     run(loop);
   }
 
@@ -81,6 +87,7 @@ class ThreadPool {
   struct Loop {
     size_t count;
     Grain grain;
+    bool is_brief;
     const void* work;
     void (*call)(const void* work, size_t first, size_t last);
     size_t given = 0;
@@ -94,6 +101,11 @@ class ThreadPool {
     }
     size_t most_slices_left() const { return (count - given + grain.least - 1) / grain.least; }
   };
+
+  template <class Work>
+  static void call(const void* work, size_t first, size_t last) {
+    (*static_cast<const Work*>(work))(first, last);
+  }
 
   void run(Loop& loop);
   // These three take the lock locked, and leave it so.

@@ -4,6 +4,10 @@
 // threads of earlier ones have run, which takes an idle CPU tens of microseconds.
 #pragma once
 
+#include <sched.h>
+
+#include <bitset>
+
 #include "lib/base/list.h"
 #include "lib/base/sleeper.h"
 #include "lib/base/spin.h"
@@ -26,9 +30,22 @@ class WaitingRoom {
 
   // Releases the lock, and then wakes up to `count` threads.
   void wake(std::unique_lock<std::mutex>& lock, size_t count) {
-    List<Waiter> woken = waiters_.take(count);
-    lock.unlock();
-    while (!woken.empty()) woken.pop().sleeper.wake();
+    release(lock, waiters_.take(count));
+  }
+
+  // The same, but only threads that fell asleep on different CPUs, none of which is this one. With
+  // no CPU idle a thread wakes where it slept. If it displaced one of the others, the scheduler
+  // would then keep that one waiting for milliseconds.
+  void wake_apart(std::unique_lock<std::mutex>& lock, size_t count) {
+    std::bitset<kCpus> taken;
+    taken.set(this_cpu());
+    List<Waiter> woken;
+    for (List<Waiter> rest = std::exchange(waiters_, {}); !rest.empty();) {
+      Waiter& each = rest.pop();
+      (woken.size() < count && !taken[each.cpu] ? woken : waiters_).push(each);
+      taken.set(each.cpu);
+    }
+    release(lock, woken);
   }
 
   void wake_all(std::unique_lock<std::mutex>& lock) { wake(lock, waiters_.size()); }
@@ -36,8 +53,17 @@ class WaitingRoom {
  private:
   struct Waiter {
     Sleeper sleeper;
+    size_t cpu = this_cpu();
     Waiter* next = nullptr;
   };
+
+  static constexpr size_t kCpus = 256;  // Beyond so many, some are taken for the same.
+  static size_t this_cpu() { return static_cast<size_t>(sched_getcpu()) % kCpus; }
+
+  static void release(std::unique_lock<std::mutex>& lock, List<Waiter> woken) {
+    lock.unlock();
+    while (!woken.empty()) woken.pop().sleeper.wake();
+  }
 
   List<Waiter> waiters_;
 };

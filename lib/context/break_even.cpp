@@ -13,12 +13,13 @@ namespace {
 constexpr double kCpuByteSeconds = 5e-9;
 constexpr double kGpuByteSeconds = 60e-9;
 
-// The share of the time that goes to trials.
-constexpr double kTrialShare = 1.0 / 64;
+// Trials take one part in so many of the time, but come at least once in so many timed requests.
+constexpr double kTrialParts = 64;
+constexpr double kMostBetweenTrials = 1000;
 
 // The break-even is measured for a lone call, which has to wake the pool. Callers that are on the
 // CPU already get much more done in the same time, and on the GPU they would queue for a slot.
-const double kCrowdDiscount = static_cast<double>(knob("K1X_CROWD", 20)) / 10;
+constexpr double kCrowdDiscount = 2;
 
 double median_seconds(Check check, size_t count, const Backend& backend) {
   std::array<double, 5> seconds{};
@@ -34,10 +35,10 @@ double median_seconds(Check check, size_t count, const Backend& backend) {
   return seconds[seconds.size() / 2];
 }
 
-// Moves by at most that share, so that one interrupted call does little harm.
-void move_towards(std::atomic<double>& value, double target, double share) {
+// Moves by at most an eighth, so that one interrupted call does little harm.
+void move_towards(std::atomic<double>& value, double target) {
   const double now = value;
-  value = std::clamp(target, now * (1 - share), now * (1 + share));
+  value = std::clamp(target, now * 7 / 8, now * 9 / 8);
 }
 
 }  // namespace
@@ -87,45 +88,47 @@ BreakEven::Choice BreakEven::choose(const Load& load, size_t others, Clock::time
   const double cpu = rows * row_seconds() + load.cpu_hashing;
   const double gpu = (gpu_seconds_ + load.gpu_hashing) * load.trips;
   if (!load.is_telling || is_timing_ || is_timing_.exchange(true)) return {cpu >= gpu};
-  const bool is_trial = credit_ >= std::max(cpu, gpu);
-  if (is_trial) credit_ = 0;
+  const double cost = std::max({cpu, gpu, trial_seconds_}) / std::min(cpu, gpu);
+  is_trial_ =
+      static_cast<double>(++since_trial_) >= std::min(kTrialParts * cost, kMostBetweenTrials);
+  is_alone_ = others == 0;
   load_ = load;
-  on_gpu_ = (cpu >= gpu) != is_trial;
-  is_handicapped_ = is_trial || others > 0;
+  on_gpu_ = (cpu >= gpu) != is_trial_;
   start_ = now;
   return {on_gpu_, true};
 }
 
 void BreakEven::record(bool failed, Clock::time_point now) {
   const double seconds = std::chrono::duration<double>(now - start_).count();
+  if (is_trial_) {
+    since_trial_ = 0;
+    trial_seconds_ = seconds;
+  }
   if (!failed && seconds > 0) {
-    credit_ += seconds * kTrialShare;
     learn(std::max(seconds - (on_gpu_ ? load_.gpu_hashing : load_.cpu_hashing), seconds / 2));
   }
   is_timing_ = false;
 }
 
-// A request with a handicap can show only that its backend is quicker than was thought, and then it
-// is believed at once.
+// A trial finds its backend cold, and a request in a crowd shares it. Either can show only that the
+// backend is quicker than was thought, and then it is believed at once.
 void BreakEven::learn(double seconds) {
-  constexpr double kStep = 1.0 / 8;
+  const bool is_fair = is_alone_ && !is_trial_;
   if (on_gpu_) {
-    if (!is_handicapped_) return move_towards(gpu_seconds_, seconds, kStep);
+    if (is_fair) return move_towards(gpu_seconds_, seconds);
     gpu_seconds_ = std::min<double>(gpu_seconds_, seconds);
     return;
   }
   // More rows never take longer each. So a request that beat the GPU puts a ceiling on a row's time
   // at the break-even, and one that lost puts a floor under it.
-  const auto rows = static_cast<double>(load_.rows);
-  const double each = seconds / rows;
-  const bool won = seconds < gpu_seconds_;
-  if (won != (each < row_seconds_)) return;
-  if (is_handicapped_) {
-    if (won) row_seconds_ = each;
-    return;
+  const double each = seconds / static_cast<double>(load_.rows);
+  const bool lost = seconds > gpu_seconds_;
+  const bool lost_again = std::exchange(cpu_lost_, lost) && lost;  // Once may be an interruption.
+  if (!lost && each < row_seconds_) {
+    is_fair ? move_towards(row_seconds_, each) : row_seconds_.store(each);
+  } else if (lost_again && is_fair && each > row_seconds_) {
+    move_towards(row_seconds_, each);
   }
-  // Far below the break-even a request loses only when it is interrupted.
-  move_towards(row_seconds_, each, kStep * std::min(rows * row_seconds() / gpu_seconds_, 1.0));
 }
 
 }  // namespace k1b

@@ -60,9 +60,12 @@ class BreakEven {
   alignas(64) std::atomic<bool> is_timing_ = false;
   Load load_ = {};
   bool on_gpu_ = false;
-  bool is_handicapped_ = false;  // Its backend is cold, or shared.
+  bool is_trial_ = false;
+  bool is_alone_ = false;
   Clock::time_point start_;
-  double credit_ = 0;  // The seconds that a trial may take.
+  size_t since_trial_ = 0;    // Timed requests.
+  double trial_seconds_ = 0;  // Of the last one.
+  bool cpu_lost_ = false;     // The last time that it was timed.
 };
 
 }  // namespace k1b

@@ -20,7 +20,7 @@ constexpr size_t kUsualSaving = 56;
 constexpr size_t kParsingEffort = 100;
 
 // A thread ends no sooner than its longest payload does, and few are longer than this.
-const size_t kBytesPerLane = knob("K1X_LANE", 128) << 10;
+constexpr size_t kBytesPerLane = 128 << 10;
 
 // Parsing jumps over the data, which defeats the CPU's own prefetching.
 constexpr size_t kLookAhead = 4096;

@@ -66,17 +66,16 @@ Tally deliver(const Range& range, ResultFormat format, Ticket ticket, const uint
 
 }  // namespace
 
-void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool* pool) {
+void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool& pool) {
   const ResultFormat format = manifest.result_format;
-  static const size_t kb = knob("K1X_DELIVER", kBytesPerHelper);
-  const size_t grain = kb / format.size();
+  const size_t grain = kBytesPerHelper / format.size();
   for (Range& range : manifest.ranges) {
     Tally total;
-    if (pool == nullptr || range.count <= 2 * grain) {
+    if (range.count <= 2 * grain) {
       total = deliver(range, format, ticket, pinned, 0, range.count);
     } else {
       std::mutex mutex;
-      pool->for_slices(range.count, {grain}, [&](size_t first, size_t last) {
+      pool.for_brief_slices(range.count, grain, [&](size_t first, size_t last) {
         const Tally tally = deliver(range, format, ticket, pinned, first, last);
         const std::unique_lock lock = lock_briefly(mutex);
         total += tally;

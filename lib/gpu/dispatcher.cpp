@@ -7,8 +7,8 @@
 namespace k1b {
 namespace {
 
-// The chunks of a large request end within this of each other, and being woken would add a tenth.
-const std::chrono::microseconds kLastChunksSpin{knob("K1X_LAST", 400)};
+// A trip that takes longer says nothing of the next.
+constexpr Clock::duration kLongestUsualTrip = std::chrono::microseconds(1500);
 
 }  // namespace
 
@@ -34,17 +34,17 @@ Dispatcher::~Dispatcher() {
 }
 
 void Dispatcher::submit(Request& request) {
-  if (!backlog_.arrive(request) || !has_free_slot_) return;
+  if (!backlog_.arrive(request) || !is_open_) return;
   Lock lock = lock_briefly(mutex_);
   pass_on(lock);
 }
 
 void Dispatcher::help(const Request& request) {
-  if (!has_free_slot_ || !has_thread_data()) return;
+  if (!is_open_ || !has_thread_data()) return;
   while (!request.is_settled) {
     Lock lock = lock_briefly(mutex_);
     if (!has_work()) return;
-    take_turn(lock);
+    work(lock);
   }
 }
 
@@ -55,31 +55,34 @@ void Dispatcher::run(AwaitedRequest& request) {
   } else {
     submit(request);
   }
-  // The callers of small requests may be many, and need each other's CPUs.
-  request.wait(track_ == Track::kLarge ? kLastChunksSpin : Clock::duration{});
+  request.wait();
 }
 
 void Dispatcher::pass_on(Lock& lock) {
-  has_free_slot_ = !free_.empty() && !is_filling_;
+  is_open_ = !free_.empty() && !is_pausing_;
   idle_.wake(lock, has_work() ? 1 : 0);
 }
 
+// When a chunk lands, its callers come back one by one. If the first few took every free slot, the
+// rest would wait a whole trip. So small chunks that are not full are launched at intervals.
+void Dispatcher::pace(Lock& lock) {
+  const bool is_alone = free_.size() == slots_.size();
+  if (track_ != Track::kSmall || is_alone || backlog_.demand().waiting >= sizes_.rows) return;
+  const Clock::time_point due = last_launch_ + usual_trip_ / (2 * slots_.size());
+  is_pausing_ = true;
+  is_open_ = false;
+  lock.unlock();
+  while (Clock::now() < due) relax();
+  lock_briefly(lock);
+  is_pausing_ = false;
+}
+
 Slot& Dispatcher::launch(Lock& lock) {
-  static const long pace = knob("K1X_PACE", 1);
-  if (pace && track_ == Track::kSmall && free_.size() != slots_.size() &&
-      backlog_.demand().waiting < sizes_.rows) {
-    is_filling_ = true;
-    has_free_slot_ = false;
-    const auto turn = last_launch_ + usual_trip_ / (2 * slots_.size());
-    lock.unlock();
-    spin_until([] { return false; }, turn - Clock::now());
-    lock_briefly(lock);
-    is_filling_ = false;
-  }
+  pace(lock);
   const Portion portion = portioner_.next(backlog_.demand());
   Slot& slot = free_.pop();
   backlog_.fill(slot.manifest, {portion.rows, sizes_.input_bytes()});
-  slot.filled_at = last_launch_ = Clock::now();  // KNOB
+  slot.filled_at = last_launch_ = Clock::now();
   pass_on(lock);
   slot.launch(portion);
   return slot;
@@ -91,17 +94,14 @@ void Dispatcher::land(Slot& slot) {
   const bool is_final = workshop_.device.loss().failed();
   Lock lock(mutex_, std::defer_lock);
   const List<Request> settled = backlog_.settle(slot.manifest, error, is_final, lock);
-  usual_trip_ +=
-      (std::min<Clock::duration>(Clock::now() - slot.filled_at, std::chrono::microseconds(1500)) -
-       usual_trip_) /
-      8;  // KNOB
+  usual_trip_ += (std::min(Clock::now() - slot.filled_at, kLongestUsualTrip) - usual_trip_) / 8;
   free_.push(slot);
   pass_on(lock);
   hand_back(settled, workshop_.pool);
 }
 
 // Needs there to be work. Launching comes first: that is what keeps the device busy.
-void Dispatcher::take_turn(Lock& lock) {
+void Dispatcher::work(Lock& lock) {
   if (can_launch()) {
     Slot& slot = launch(lock);
     lock_briefly(lock);
@@ -117,7 +117,7 @@ void Dispatcher::serve() {
   for (Lock lock(mutex_);; lock_briefly(lock)) {
     idle_.wait(lock, [this] { return stopping_ || has_work(); });
     if (stopping_) return;
-    take_turn(lock);
+    work(lock);
   }
 }
 

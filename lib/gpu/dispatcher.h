@@ -33,13 +33,14 @@ class Dispatcher {
   using Lock = std::unique_lock<std::mutex>;
 
   // These need the lock.
-  bool can_launch() const { return has_free_slot_ && backlog_.has_waiting(); }
+  bool can_launch() const { return is_open_ && backlog_.has_waiting(); }
   bool has_work() const { return can_launch() || !flying_.empty(); }
+  void pace(Lock& lock);
 
   // These release it. `pass_on` wakes a thread if there is work for one.
   void pass_on(Lock& lock);
   Slot& launch(Lock& lock);
-  void take_turn(Lock& lock);
+  void work(Lock& lock);
 
   void land(Slot& slot);
   void serve();
@@ -53,15 +54,15 @@ class Dispatcher {
 
   // A submitter adds to the backlog and then reads this, and whoever frees a slot does the reverse.
   // So one of them sees the other.
-  alignas(64) std::atomic<bool> has_free_slot_ = true;
+  alignas(64) std::atomic<bool> is_open_ = true;  // A slot is free to be filled.
 
   alignas(64) std::mutex mutex_;
   WaitingRoom idle_;
   List<Slot> free_;
-  List<Slot> flying_;              // Launched, with no thread waiting for them yet.
-  bool is_filling_ = false;        // KNOB
-  Clock::time_point last_launch_;  // KNOB
-  Clock::duration usual_trip_{};   // KNOB
+  List<Slot> flying_;        // Launched, with no thread waiting for them yet.
+  bool is_pausing_ = false;  // A thread has the next free slot, and is keeping the pace.
+  Clock::time_point last_launch_;
+  Clock::duration usual_trip_{};
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };

@@ -16,10 +16,7 @@ namespace k1b {
 class Forecast {
  public:
   // From the launch. It may be negative.
-  Clock::duration nap() const {
-    static const long k = knob("K1X_NAP", 87);
-    return least_.load() * k / 100 - kOversleep;
-  }
+  Clock::duration nap() const { return least_.load() * 7 / 8 - kOversleep; }
 
   // `busy` is for how long after its launch a chunk was seen to run, if it was.
   void record(std::optional<Clock::duration> busy) {

@@ -9,6 +9,14 @@ namespace {
 // A chunk that is awaited ends within this of its nap, unless the GPU has other work.
 constexpr std::chrono::milliseconds kLongestSpin{1};
 
+// In short pieces, since a core that is idle for longer comes back slow.
+void nap_until(Clock::time_point end) {
+  constexpr Clock::duration kPiece = std::chrono::microseconds(120);
+  for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
+    std::this_thread::sleep_for(std::min(end - now, kPiece));
+  }
+}
+
 // Leaves a quarter of the free memory to others, however high the cap.
 size_t budget(const k1b_config& config, const Device::Properties& device) {
   const size_t bytes = std::min<size_t>(config.max_device_memory, device.free_memory / 4 * 3);
@@ -62,11 +70,7 @@ void Slot::launch(const Portion& portion) noexcept {
     const Ticket ticket = workshop_.next_ticket();
     final_ticket_ = plan.final_ticket(ticket);
 
-    const auto stage = [&](bool alone) {
-      stage_rows(manifest, ticket, pinned_rows_, workshop_.pool, alone);
-    };
-    const bool only_copies = manifest.extra.annexed + manifest.extra.worked == 0;
-    only_copies ? workshop_.contention.run(stage) : stage(false);
+    stage_rows(manifest, ticket, pinned_rows_, workshop_.pool);
     // A copy takes longer to start than a kernel takes to reach a few rows in pinned memory, or to
     // write bare verdicts there, which lie side by side.
     const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0;
@@ -94,11 +98,7 @@ void Slot::launch(const Portion& portion) noexcept {
 
 void Slot::wait() {
   if (forecast_ == nullptr) return static_cast<void>(workshop_.device.wait(queue_));
-  static const long piece = knob("K1X_PIECE", 100);
-  const auto end = launched_at_ + forecast_->nap();
-  for (auto now = Clock::now(); now < end; now = Clock::now())
-    std::this_thread::sleep_for(
-        std::min<Clock::duration>(end - now, std::chrono::microseconds(piece)));
+  nap_until(launched_at_ + forecast_->nap());
   const auto seen_busy = workshop_.device.wait(queue_, kLongestSpin);
   forecast_->record(seen_busy ? std::optional(*seen_busy - launched_at_) : std::nullopt);
 }
@@ -108,10 +108,8 @@ Error Slot::land() noexcept {
   return error_of([&] {
     wait();  // Even after a failed launch: part of it may be running.
     launch_error_.throw_if_failed();
-    const auto deliver = [&](bool alone) {
-      deliver_results(manifest, final_ticket_, pinned_results_, alone ? nullptr : &workshop_.pool);
-    };
-    const Error error = error_of([&] { workshop_.contention.run(deliver); });
+    const Error error = error_of(
+        [&] { deliver_results(manifest, final_ticket_, pinned_results_, workshop_.pool); });
     if (error.failed()) device.lose(error);
     error.throw_if_failed();
   });

@@ -3,7 +3,6 @@
 
 #include "cuda/kernels/plan.h"
 #include "lib/device/guarded_device.h"
-#include "lib/gpu/contention.h"
 #include "lib/gpu/forecast.h"
 #include "lib/gpu/layout.h"
 #include "lib/gpu/portion.h"
@@ -35,7 +34,6 @@ class Workshop {
   GuardedDevice device;
   const Layout layout;
   GeneratorTable generator{};
-  Contention contention;
 
  private:
   uint8_t* device_memory_;
@@ -57,7 +55,7 @@ class Slot {
   Error land() noexcept;
 
   Manifest manifest{2048};
-  Clock::time_point filled_at;  // KNOB
+  Clock::time_point filled_at;
   Slot* next = nullptr;
 
  private:

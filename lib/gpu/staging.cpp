@@ -4,7 +4,7 @@
 
 namespace k1b {
 
-void stage_rows(Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool, bool alone) {
+void stage_rows(Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& pool) {
   std::vector<Range>& ranges = manifest.ranges;
   const size_t stride = manifest.shape.size;
 
@@ -27,9 +27,10 @@ void stage_rows(Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& 
     }
     end_streaming();
   };
-  if (manifest.extra.worked > 0 ? ranges.size() == 1 : alone) return stage(0, manifest.count);
   const size_t threads = Staging::threads_for(manifest.input_bytes(), manifest.extra.worked);
-  pool.for_slices(manifest.count, {(manifest.count + threads - 1) / threads}, stage);
+  const size_t grain = (manifest.count + threads - 1) / threads;
+  if (manifest.extra.worked == 0) return pool.for_brief_slices(manifest.count, grain, stage);
+  ranges.size() == 1 ? stage(0, manifest.count) : pool.for_slices(manifest.count, {grain}, stage);
 }
 
 }  // namespace k1b

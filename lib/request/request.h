@@ -65,7 +65,7 @@ class AwaitedRequest final : public Request {
  public:
   explicit AwaitedRequest(const Work& its_work) { work = its_work; }
 
-  void wait(Clock::duration spin) { caller_.sleep(spin); }
+  void wait() { caller_.sleep(); }
   void on_settled(List<Task>& /*tasks*/) noexcept override { caller_.wake(); }
 
  private:

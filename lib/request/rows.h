@@ -5,7 +5,6 @@
 #include <atomic>
 #include <optional>
 
-#include "lib/base/spin.h"  // KNOB
 #include "math/checks/rows.h"
 
 namespace k1b {
@@ -66,8 +65,7 @@ struct Staging {
   // Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
   // four.
   static size_t threads_for(size_t copied, size_t worked) {
-    static const size_t kb = knob("K1X_STAGE", 90000);
-    return std::clamp<size_t>((copied + 4 * worked) / kb, 1, 16);
+    return std::clamp<size_t>((copied + 4 * worked) / 90'000, 1, 16);
   }
 
   Ticket ticket;

@@ -133,6 +133,19 @@ TEST(Sandbox, NoAffinityIsSetThatNeedNotChange) {
   });
 }
 
+// Beside a busy thread, a yield lasts for milliseconds.
+TEST_P(Limits, ACallNeverYields) {
+  if (GetParam() == K1B_BACKEND_CUDA && !is_stand_in(context())) GTEST_SKIP() << "the driver may";
+  if (kSanitized) GTEST_SKIP() << "the sanitizer does";
+  const Sample sample =
+      Sample(Check::kTweak, 3).repeated(2 * context().info().small_batch_rows + 200);
+  std::jthread([&] {
+    filter(SYS_sched_yield, UINT32_MAX, SECCOMP_RET_KILL_PROCESS);
+    for (int i = 0; i < 5; ++i)
+      EXPECT_TRUE(context().judge(sample.kind, sample.rows) == sample.answers);
+  }).join();
+}
+
 // Linux refuses a set that is too small for all the CPUs that the machine could have.
 TEST(Sandbox, AMachineWithOver1024PossibleCpusGivesTheProcesssOwn) {
   if (kSanitized) GTEST_SKIP() << "the sanitizer itself asks with a small set";

@@ -5,6 +5,7 @@
 #include "lib/ethereum/transaction_rows.h"
 #include "lib/gpu/layout.h"
 #include "lib/gpu/staging.h"
+#include "lib/request/backlog.h"
 #include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in_test.h"
@@ -16,6 +17,8 @@ using namespace std::chrono_literals;
 
 // The copies and launches of a small chunk with recoveries in it.
 constexpr int64_t kWorkCalls = 5;
+
+size_t small_slots() { return Layout(K1B_MIN_DEVICE_MEMORY, 1).small.count; }
 
 // One batch of a few rows, and what its callback saw.
 struct Errand {
@@ -64,7 +67,7 @@ class Dispatch : public StandInTest {
     stand_in().hung = true;
     const int64_t before = stand_in().work_calls;
     std::vector<std::future<k1b_status>> callers;
-    while (callers.size() < Layout::kSmallSlots) {
+    while (callers.size() < small_slots()) {
       callers.push_back(std::async(std::launch::async, [&] {
         std::vector<Answer> answers;
         return judge(context.get(), Check::kRecover, std::vector<Row>(8), K1B_HIGH_S_ACCEPT,
@@ -93,7 +96,7 @@ TEST_F(Dispatch, AllWaitingRequestsShareOneLaunch) {
   stand_in().hung = false;
   for (const Errand& errand : errands) EXPECT_EQ(errand.end(), K1B_OK);
   for (const auto& caller : callers) caller.wait();
-  EXPECT_EQ(chunks, Layout::kSmallSlots + 1);
+  EXPECT_EQ(chunks, small_slots() + 1);
 }
 
 TEST_F(Dispatch, ASmallCallPassesALargeOneThatHoldsEverySlot) {
@@ -115,6 +118,33 @@ TEST_F(Dispatch, ASmallCallPassesALargeOneThatHoldsEverySlot) {
   EXPECT_TRUE(context.judge(small.kind, small.rows) == small.answers);
   release.set_value();
   EXPECT_TRUE(answers.get() == large.answers);
+}
+
+TEST_F(Dispatch, ShortRowsPassLongMessages) {
+  const Context context(config(K1B_BACKEND_CUDA));
+  Row row;
+  row.message.resize(4096);
+  const Sample small(Check::kEcdsa, 2);
+  std::atomic<size_t> stalled = 0;
+  std::promise<void> release;
+  stand_in().before_launch = [&, released = release.get_future().share()](Launch& /*launch*/,
+                                                                          const Chunk& chunk) {
+    if (reinterpret_cast<const RowHeader*>(chunk.rows)->check != Check::kSchnorr) return;
+    ++stalled;
+    released.wait();
+  };
+  std::vector<std::future<void>> callers;
+  while (callers.size() < small_slots()) {
+    callers.push_back(std::async(std::launch::async, [&] {
+      context.judge(Check::kSchnorr, {&row, 1});
+    }));
+    while (stalled < callers.size()) std::this_thread::sleep_for(100us);
+  }
+  auto answers =
+      std::async(std::launch::async, [&] { return context.judge(small.kind, small.rows); });
+  EXPECT_EQ(answers.wait_for(20s), std::future_status::ready);
+  release.set_value();
+  EXPECT_TRUE(answers.get() == small.answers);
 }
 
 TEST_F(Dispatch, AFaultInASharedChunkIsAFaultForEachOfItsRequests) {
@@ -154,11 +184,16 @@ class GrowingRows final : public Rows {
   explicit GrowingRows(const Rows& rows) : rows_(rows) {}
 
   RowShape shape() const override { return rows_.shape(); }
-  void pack(size_t first, size_t last, uint8_t* destination, size_t stride,
-            Annex* annex) const override {
-    rows_.pack(first, last, destination, stride, annex);
+  void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override {
+    rows_.pack(first, last, destination, stride);
   }
-  Extra extra(size_t /*first*/, size_t /*last*/) const override { return {.annexed = 136}; }
+  void stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
+             Staging& staging) const override {
+    rows_.stage(first, last, destination, annex, staging);
+  }
+  Extra extra(size_t /*first*/, size_t /*last*/) const override {
+    return {.annexed = 136, .worked = 1};
+  }
 
  private:
   const Rows& rows_;
@@ -179,7 +214,7 @@ TEST(Staging, RowsThatGrowKeepToTheirOwnPartOfTheChunk) {
   request.shape = rows.shape();
   List<Request> waiting;
   waiting.push(request);
-  Manifest manifest;
+  Manifest manifest(1);
   manifest.fill(waiting, {64, 1 << 16});
   Bytes pinned(1 << 17, 0xa5);
   ThreadPool pool;
@@ -191,6 +226,31 @@ TEST(Staging, RowsThatGrowKeepToTheirOwnPartOfTheChunk) {
   all.offsets[7] = UINT64_MAX;
   EXPECT_EQ(&items[6].back(), &all.bytes.back());
   EXPECT_TRUE(items[7].empty());
+}
+
+// Rows that each need a megabyte of work on the host.
+class HeavyRows final : public Rows {
+ public:
+  RowShape shape() const override { return kRecoverShape; }
+  void pack(size_t /*first*/, size_t /*last*/, uint8_t* /*destination*/,
+            size_t /*stride*/) const override {}
+  Extra extra(size_t first, size_t last) const override { return {.worked = (last - first) << 20}; }
+};
+
+TEST(Manifests, HeavyRowsFillAChunkOfTheirOwn) {
+  const HeavyRows heavy;
+  const ColumnRows light(RecoverColumns{});
+  AwaitedRequest requests[] = {AwaitedRequest({&light, 3}), AwaitedRequest({&heavy, 40}),
+                               AwaitedRequest({&light, 5})};
+  Backlog backlog;
+  for (Request& request : requests) backlog.arrive(request);
+  Manifest manifest(8);
+  std::vector<size_t> counts;
+  while (backlog.demand().waiting > 0) {
+    backlog.fill(manifest, {64, 1 << 16});
+    counts.push_back(manifest.count);
+  }
+  EXPECT_EQ(counts, (std::vector<size_t>{3, 40, 5}));
 }
 
 TEST_F(Dispatch, AHangLeavesNoBatchWithoutItsCallback) {

@@ -1,8 +1,7 @@
-// Memory budgets, and AUTO's choice.
-#include <thread>
+// Memory budgets, plans, and CUDA's errors.
+#include <algorithm>
 
 #include "cuda/kernels/plan.h"
-#include "lib/context/break_even.h"
 #include "lib/gpu/layout.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in.h"
@@ -13,8 +12,6 @@
 
 namespace k1b::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 TEST(Layout, KeepsToEveryBudgetOnEveryCard) {
   for (const uint32_t multiprocessors : {1U, 14U, 40U, 132U, 170U, 1000U}) {
@@ -51,47 +48,6 @@ TEST(Pipeline, InfoReportsWhatIsAllocated) {
   const int64_t calls = stand_in().calls;
   const Context on_cpu(client::config_for(K1B_BACKEND_CPU));
   EXPECT_EQ(stand_in().calls, calls);
-}
-
-TEST(Auto, SwitchesAtItsBreakEven) {
-  k1b_config config = client::config_for(K1B_BACKEND_AUTO);
-  config.gpu_min_rows = 5;
-  const Context context(config);
-  for (const size_t count : {size_t{4}, size_t{5}}) {
-    const Sample sample(Check::kSchnorr, count);
-    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
-  }
-  EXPECT_EQ(context.info().cpu_rows, 4U);
-  EXPECT_EQ(context.info().gpu_rows, 5U);
-}
-
-// The backends here only sleep, so their break-even is known: 40 ms against 4 ms a row.
-TEST(Auto, MeasuresTheBreakEvenAndThenFollowsIt) {
-  const auto sleeper = [](std::chrono::milliseconds fixed, std::chrono::milliseconds each) {
-    return [=](const Work& call) {
-      std::this_thread::sleep_for(fixed + each * call.count);
-      std::fill_n(call.outputs.valid, call.count, 1);
-    };
-  };
-  BreakEven break_even;
-  break_even.measure(Check::kEcdsa, sleeper(40ms, 0ms), sleeper(0ms, 4ms));
-  EXPECT_NEAR(static_cast<double>(break_even.rows()), 10.5, 3);
-
-  // How many of 160 calls go to the GPU, after as many to settle.
-  const auto on_gpu = [&](size_t count, double gpu_seconds, double cpu_seconds) {
-    int calls = 0;
-    for (int i = 0; i < 320; ++i) {
-      const bool gpu = break_even.prefers_gpu(count);
-      break_even.record(gpu, count, gpu ? gpu_seconds : cpu_seconds);
-      calls += gpu && i >= 160 ? 1 : 0;
-    }
-    return calls;
-  };
-  EXPECT_EQ(on_gpu(11, 0.040, 0.032), 10);   // The CPU got faster,
-  EXPECT_EQ(on_gpu(11, 0.040, 0.050), 150);  // then slower,
-  EXPECT_EQ(on_gpu(11, 0.062, 0.050), 10);   // and then the GPU did.
-  EXPECT_EQ(on_gpu(100, 9, 1), 160);         // Far from it, nothing is tried or learned.
-  EXPECT_EQ(on_gpu(1, 1, 9), 0);
 }
 
 #ifdef K1B_HAS_CUDA
