@@ -103,8 +103,9 @@ void ThreadPool::run_slice(Loop& loop, std::unique_lock<std::mutex>& lock) {
 // Returns how many it ran.
 size_t ThreadPool::run_tasks(std::unique_lock<std::mutex>& lock) {
   // One at a time, so that a slow task holds up no other, unless there are so many that the lock
-  // would take longer than they do.
-  List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / (4 * size_), 32));
+  // would take longer than they do. That is sooner when no idle worker could take them.
+  const size_t parts = idle_.empty() ? 8 : 4 * size_;
+  List<Task> tasks = tasks_.take(std::min<size_t>(1 + tasks_.size() / parts, 32));
   idle_.wake(lock, has_tasks() ? 1 : 0);
   const size_t count = tasks.size();
   while (!tasks.empty()) tasks.pop().run();

@@ -28,6 +28,8 @@ class WaitingRoom {
     }
   }
 
+  bool empty() const { return waiters_.empty(); }
+
   // Releases the lock, and then wakes up to `count` threads.
   void wake(std::unique_lock<std::mutex>& lock, size_t count) {
     release(lock, waiters_.take(count));

@@ -17,11 +17,8 @@ constexpr double kGpuByteSeconds = 60e-9;
 constexpr double kTrialParts = 64;
 constexpr double kMostBetweenTrials = 1000;
 
-// The break-even is measured for a lone call, which has to wake the pool. Callers that are on the
-// CPU already get much more done in the same time, and on the GPU they would queue for a slot.
-constexpr double kCrowdDiscount = 2;
-
-double median_seconds(Check check, size_t count, const Backend& backend) {
+// In order, of five calls.
+std::array<double, 5> seconds_of(Check check, size_t count, const Backend& backend) {
   std::array<double, 5> seconds{};
   const bool right = answers_valid_rows(check, count, [&](const Work& work) {
     for (double& each : seconds) {
@@ -32,7 +29,11 @@ double median_seconds(Check check, size_t count, const Backend& backend) {
   });
   require(right, K1B_ERROR_SELF_TEST);
   std::sort(seconds.begin(), seconds.end());
-  return seconds[seconds.size() / 2];
+  return seconds;
+}
+
+double median_seconds(Check check, size_t count, const Backend& backend) {
+  return seconds_of(check, count, backend)[2];
 }
 
 // Moves by at most an eighth, so that one interrupted call does little harm.
@@ -57,7 +58,10 @@ Load Load::of(const Work& work, size_t threads, size_t room) {
                         extra.annexed + extra.worked <= kWorkedBytesPerRow * rows};
 }
 
-void BreakEven::measure(Check check, const Backend& gpu, const Backend& cpu) {
+void BreakEven::measure(Check check, const Backend& gpu, const Backend& cpu,
+                        const Backend& one_thread, size_t threads) {
+  // This one is never timed again, so it takes the call that a load has disturbed least.
+  crowd_row_seconds_ = seconds_of(check, 8, one_thread).front() / static_cast<double>(8 * threads);
   gpu_seconds_ = median_seconds(check, 8, gpu);
   // Double the CPU's batch until it is the slower, and interpolate within that last step.
   double faster_seconds = 0;
@@ -84,8 +88,10 @@ size_t BreakEven::rows() const {
 }
 
 BreakEven::Choice BreakEven::choose(const Load& load, size_t others, Clock::time_point now) {
-  const double rows = static_cast<double>(load.rows) + static_cast<double>(others) / kCrowdDiscount;
-  const double cpu = rows * row_seconds() + load.cpu_hashing;
+  const double alone = static_cast<double>(load.rows) * row_seconds();
+  const double in_crowd =
+      others == 0 ? 0 : static_cast<double>(load.rows + others) * crowd_row_seconds_;
+  const double cpu = std::max(alone, in_crowd) + load.cpu_hashing;
   const double gpu = (gpu_seconds_ + load.gpu_hashing) * load.trips;
   if (!load.is_telling || is_timing_ || is_timing_.exchange(true)) return {cpu >= gpu};
   const double cost = std::max({cpu, gpu, trial_seconds_}) / std::min(cpu, gpu);

@@ -29,8 +29,9 @@ class BreakEven {
   // Sets it for good. Until this or `measure` is called it is 0.
   void fix(size_t rows) { fixed_rows_ = rows; }
 
-  // Times both backends, for some milliseconds.
-  void measure(Check check, const Backend& gpu, const Backend& cpu);
+  // Times the backends, for some milliseconds. The last is one of the CPU's `threads`.
+  void measure(Check check, const Backend& gpu, const Backend& cpu, const Backend& one_thread,
+               size_t threads);
 
   // From where on the GPU is the quicker, for a lone request without extra bytes.
   size_t rows() const;
@@ -53,6 +54,7 @@ class BreakEven {
   void learn(double seconds);
 
   size_t fixed_rows_ = 0;
+  double crowd_row_seconds_ = 0;  // When every thread has rows of its own, and none needs waking.
   std::atomic<double> gpu_seconds_ = 0;
   std::atomic<double> row_seconds_ = 0;  // At the break-even. Fewer rows take longer each.
 

@@ -57,12 +57,13 @@ void k1b_context::give_up_gpu_unless(const std::function<void()>& work) {
 void k1b_context::find_break_evens(size_t fixed_rows) {
   const auto gpu = [&](const Work& work) { run_on_gpu(work); };
   const auto cpu = [&](const Work& work) { cpu_.run(work, &pool_); };
+  const auto one_thread = [&](const Work& work) { cpu_.run(work); };
   for (const k1b::Check check : k1b::kChecks) {
     k1b::BreakEven& break_even = break_evens_.at(static_cast<size_t>(check));
     if (fixed_rows != 0) {
       break_even.fix(fixed_rows);
     } else {
-      break_even.measure(check, gpu, cpu);
+      break_even.measure(check, gpu, cpu, one_thread, pool_.size());
     }
   }
 }

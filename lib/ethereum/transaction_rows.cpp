@@ -156,10 +156,10 @@ void TransactionRows::stage(size_t first, size_t last, uint8_t* destination, Ann
   const size_t count = last - first;
   const size_t parsing = count * kParsingEffort;
   const size_t hashed = std::max(staging.extra.worked, parsing) - parsing;
-  const size_t share = input_.hash_width * kBytesPerLane;
   const size_t packing =
       Staging::threads_for(count * staging.stride + staging.extra.annexed, parsing);
-  const size_t hashing = std::clamp<size_t>(hashed / share, 1, Staging::threads_for(0, hashed));
+  const size_t hashing =
+      std::max<size_t>(std::min(hashed / kBytesPerLane, count) / input_.hash_width, 1);
 
   // Hashing comes first, since it cannot be cut as fine.
   staging.pool.for_slices(hashing + packing, {1}, [&](size_t slice, size_t /*last*/) {

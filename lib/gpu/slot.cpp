@@ -9,9 +9,9 @@ namespace {
 // A chunk that is awaited ends within this of its nap, unless the GPU has other work.
 constexpr std::chrono::milliseconds kLongestSpin{1};
 
-// In short pieces, since a core that is idle for longer comes back slow.
+// In short pieces. A core that is idle for over 200 us is put to sleep, and comes back cold.
 void nap_until(Clock::time_point end) {
-  constexpr Clock::duration kPiece = std::chrono::microseconds(120);
+  constexpr Clock::duration kPiece = std::chrono::microseconds(135);
   for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
     std::this_thread::sleep_for(std::min(end - now, kPiece));
   }

@@ -41,9 +41,10 @@ class Waiting : public BackendTest {
     return batch;
   }
 
-  // Does none of the work, as k1b_batch_wait would.
+  // Leaves all the work to the worker.
   void await_callbacks() {
     for (size_t seen = 0; (seen = ended_) < endings.size();) ended_.wait(seen);
+    for (const Batch& batch : batches) EXPECT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
   }
 
   struct Ending {

@@ -37,7 +37,7 @@ class AutoChoice : public testing::Test {
         std::fill_n(work.outputs.valid, work.count, 1);
       };
     };
-    break_even.measure(Check::kEcdsa, backend(true), backend(false));
+    break_even.measure(Check::kEcdsa, backend(true), backend(false), backend(false), 16);
   }
 
   // The mean time of so many calls, over that of the better backend.
