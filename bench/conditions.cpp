@@ -43,7 +43,7 @@ Load load_gpu() {
 }
 
 // The time that this share of the calls keep to, over so many seconds.
-double percentile(const client::Context& context, size_t count, double share, double duration) {
+double percentile(const k1batch::Context& context, size_t count, double share, double duration) {
   Columns& columns = Columns::get(Check::kRecover);
   std::vector<double> seconds;
   for (const Stopwatch stopwatch; stopwatch.seconds() < duration;)
@@ -54,23 +54,23 @@ double percentile(const client::Context& context, size_t count, double share, do
 
 // In these two the rival is the median under the default config, on a quiet machine.
 Timing time_busy(k1b_backend backend, size_t count, double share, bool pinned) {
-  const client::Context& context = context_for(backend);
+  const k1batch::Context& context = context_for(backend);
   const double quiet = percentile(context, count, 0.5, 0.2);
   const Load load = load_cpus(pinned);
   return {static_cast<double>(count), percentile(context, count, share, 0.8), quiet};
 }
 
 Timing time_capped(size_t mebibytes, size_t count) {
-  k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_CUDA);
   config.max_device_memory = mebibytes << 20;
-  return {static_cast<double>(count), percentile(client::Context(config), count, 0.5, 0.3),
+  return {static_cast<double>(count), percentile(k1batch::Context(config), count, 0.5, 0.3),
           percentile(context_for(K1B_BACKEND_CUDA), count, 0.5, 0.3)};
 }
 
 // AUTO beside the better of the other two. They take turns, because a shared CPU's speed drifts by
 // a fifth within a second. Whichever follows the GPU finds the cores asleep, so the order
 // alternates and each turn starts with a warm-up.
-Timing time_auto(const client::Context& automatic, Check kind, size_t count) {
+Timing time_auto(const k1batch::Context& automatic, Check kind, size_t count) {
   Columns& columns = Columns::get(kind);
   const std::array contexts = {&context_for(K1B_BACKEND_CUDA), &automatic,
                                &context_for(K1B_BACKEND_CPU)};
@@ -93,7 +93,7 @@ Timing time_auto(const client::Context& automatic, Check kind, size_t count) {
 Timing time_after_load(bool on_gpu, Check kind, size_t count) {
   Columns& columns = Columns::get(kind);
   Load load = on_gpu ? load_gpu() : load_cpus(false);
-  const client::Context context(client::config_for(K1B_BACKEND_AUTO));
+  const k1batch::Context context(k1batch::config_for(K1B_BACKEND_AUTO));
   for (int i = 0; i < 200; ++i) columns.time_next(context, count);
   load.clear();
   for (int i = 0; i < 2000; ++i) columns.time_next(context, count);

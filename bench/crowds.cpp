@@ -53,7 +53,7 @@ double bulk_rate(Check kind) {
 Timing time_callers(k1b_backend backend, size_t threads, size_t count) {
   static const double on_cpu = bulk_rate(Check::kRecover);
   Columns& columns = Columns::get(Check::kRecover);
-  const client::Context& context = context_for(backend);
+  const k1batch::Context& context = context_for(backend);
   std::vector<Counter> counters(threads);
   std::atomic<bool> stop = false;
   std::barrier start(static_cast<ptrdiff_t>(threads + 1));
@@ -90,23 +90,23 @@ Timing time_block() {
     for (size_t i = 0; i < count; ++i) plan.push_back({&Workload::get(kind), i});
   }
   std::shuffle(plan.begin(), plan.end(), std::mt19937(1));  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-  const client::Batch batch(context_for(K1B_BACKEND_AUTO));
+  const k1batch::Batch batch(context_for(K1B_BACKEND_AUTO));
   return median_of([&] {
-    client::throw_on_error(k1b_batch_clear(batch.get()));
+    batch.clear();
     on_threads(kThreads, [&](size_t thread) {
       for (size_t i = thread * plan.size() / kThreads; i < (thread + 1) * plan.size() / kThreads;
            ++i) {
         Planned& each = plan[i];
         each.index = (each.index + plan.size()) % kMillion;
-        each.row = batch.add(each.workload->kind, each.workload->rows[each.index]);
+        each.row = client::add_row(batch, each.workload->kind, each.workload->rows[each.index]);
       }
     });
     const Stopwatch stopwatch;
-    client::throw_on_error(k1b_batch_submit(batch.get(), nullptr, nullptr));
-    client::throw_on_error(k1b_batch_wait(batch.get()));
+    batch.submit();
+    batch.wait();
     const double seconds = stopwatch.seconds();
     for (const Planned& each : plan)
-      expect(batch.result(each.row) == each.workload->answers[each.index]);
+      expect(client::answer_of(batch, each.row) == each.workload->answers[each.index]);
     return Timing{static_cast<double>(plan.size()), seconds};
   });
 }
@@ -118,7 +118,7 @@ struct Relay {
 
   const Workload& workload = Workload::get(Check::kSchnorr);
   const std::atomic<bool>& stop;
-  client::Batch batch;
+  k1batch::Batch batch;
   size_t index;
   size_t step;
   std::atomic<size_t> rows = 0;

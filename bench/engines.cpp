@@ -13,10 +13,10 @@ constexpr size_t kRows = 32'000;
 constexpr uint32_t kAllThreads = 0;
 
 // The seconds that a context takes for the rows from `first` on.
-using Turn = std::function<double(const client::Context&, size_t first)>;
+using Turn = std::function<double(const k1batch::Context&, size_t first)>;
 
 k1b_config config_with(k1b_backend backend, k1b_engine engine, uint32_t threads) {
-  k1b_config config = client::config_for(backend);
+  k1b_config config = k1batch::config_for(backend);
   config.max_cpu_engine = engine;
   config.threads = threads;
   return config;
@@ -24,8 +24,8 @@ k1b_config config_with(k1b_backend backend, k1b_engine engine, uint32_t threads)
 
 Timing take_turns(k1b_engine engine, uint32_t threads, size_t count, const Turn& ours,
                   const Turn& theirs) {
-  const client::Context context(config_with(K1B_BACKEND_CPU, engine, threads));
-  const client::Context reference(config_with(K1B_BACKEND_REFERENCE, engine, threads));
+  const k1batch::Context context(config_with(K1B_BACKEND_CPU, engine, threads));
+  const k1batch::Context reference(config_with(K1B_BACKEND_REFERENCE, engine, threads));
   if (context.info().cpu_engine != engine) throw std::runtime_error("this CPU lacks the engine");
   std::vector<double> seconds;
   std::vector<double> ratios;
@@ -40,11 +40,11 @@ Timing take_turns(k1b_engine engine, uint32_t threads, size_t count, const Turn&
 Timing time_calls(k1b_engine engine, uint32_t threads, Check kind, Mix mix, size_t count) {
   const Workload& workload = Workload::get(kind, mix, kRows);
   Columns columns(workload, Shape::kColumns, kRows);
-  const Turn call = [&](const client::Context& context, size_t first) {
+  const Turn call = [&](const k1batch::Context& context, size_t first) {
     return columns.time(context, first, count);
   };
   // For a lone row the cost of the C API counts, so its rival goes without.
-  const Turn direct = [&](const client::Context& /*reference*/, size_t row) {
+  const Turn direct = [&](const k1batch::Context& /*reference*/, size_t row) {
     const Stopwatch stopwatch;
     expect(vectors::ask_libsecp256k1(kind, workload.rows[row], K1B_HIGH_S_ACCEPT) ==
            workload.answers[row]);
@@ -54,7 +54,7 @@ Timing time_calls(k1b_engine engine, uint32_t threads, Check kind, Mix mix, size
 }
 
 Timing time_transactions(k1b_engine engine, size_t count) {
-  const Turn call = [&](const client::Context& context, size_t first) {
+  const Turn call = [&](const k1batch::Context& context, size_t first) {
     return time_senders(context, first, count);
   };
   return take_turns(engine, 1, count, call, call);
@@ -63,7 +63,7 @@ Timing time_transactions(k1b_engine engine, size_t count) {
 Timing time_opening(k1b_engine engine) {
   return median_of([&] {
     const Stopwatch stopwatch;
-    const client::Context context(config_with(K1B_BACKEND_CPU, engine, kAllThreads));
+    const k1batch::Context context(config_with(K1B_BACKEND_CPU, engine, kAllThreads));
     return Timing{1, stopwatch.seconds()};
   });
 }

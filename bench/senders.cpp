@@ -52,7 +52,7 @@ Timing time_next_senders(size_t count) {
 
 }  // namespace
 
-double time_senders(const client::Context& context, size_t first, size_t count) {
+double time_senders(const k1batch::Context& context, size_t first, size_t count) {
   static const Repeated all = repeat_file(kMillion);
   Bytes valid(count, 2);
   Bytes reasons(count, 2);
@@ -62,7 +62,7 @@ double time_senders(const client::Context& context, size_t first, size_t count) 
       context.get(), count, all.transactions.bytes.data(), &all.transactions.offsets[first], 1,
       K1B_HIGH_S_REJECT, {addresses.data(), 20}, valid.data(), reasons.data());
   const double seconds = stopwatch.seconds();
-  client::throw_on_error(status);
+  k1batch::throw_on_error(status);
   expect(valid == Bytes(count, 1) && reasons == Bytes(count, 0) &&
          std::equal(addresses.begin(), addresses.end(), &all.addresses[20 * first]));
   return seconds;

@@ -56,9 +56,9 @@ Timing median_of(const std::function<Timing()>& run) {
   return {first.operations, median(seconds)};
 }
 
-const client::Context& context_for(k1b_backend backend) {
-  static auto& contexts = *new std::map<k1b_backend, client::Context>;  // CUDA may end first.
-  return contexts.try_emplace(backend, client::config_for(backend)).first->second;
+const k1batch::Context& context_for(k1b_backend backend) {
+  static auto& contexts = *new std::map<k1b_backend, k1batch::Context>;  // CUDA may end first.
+  return contexts.try_emplace(backend, k1batch::config_for(backend)).first->second;
 }
 
 void on_threads(size_t threads, const std::function<void(size_t)>& work) {

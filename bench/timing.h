@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace k1b::bench {
 
@@ -30,7 +30,7 @@ double median(std::vector<double> values);
 Timing median_of(const std::function<Timing()>& run);
 
 // With the default config. It is opened on first use.
-const client::Context& context_for(k1b_backend backend);
+const k1batch::Context& context_for(k1b_backend backend);
 
 // Calls work(i) on each of so many threads, and passes on what any throws.
 void on_threads(size_t threads, const std::function<void(size_t)>& work);

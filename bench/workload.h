@@ -1,7 +1,7 @@
 // The benchmark's rows: distinct keys, and answers known beforehand.
 #pragma once
 
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace k1b::bench {
 
@@ -38,13 +38,13 @@ class Columns {
   // The first of the next `count` rows, going round.
   size_t take(size_t count);
 
-  void call(const client::Context& context, size_t first, size_t count);
+  void call(const k1batch::Context& context, size_t first, size_t count);
 
   // The seconds of a call, whose answers are checked.
-  double time(const client::Context& context, size_t first, size_t count);
+  double time(const k1batch::Context& context, size_t first, size_t count);
 
   // The same for the next rows, so that none is in the CPU's cache.
-  double time_next(const client::Context& context, size_t count) {
+  double time_next(const k1batch::Context& context, size_t count) {
     return time(context, take(count), count);
   }
 

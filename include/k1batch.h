@@ -216,6 +216,12 @@ typedef struct {
   size_t stride;
 } k1b_out;
 
+/* Bytes that lie anywhere. `data` may be NULL if `size` is 0. */
+typedef struct {
+  const uint8_t* data;
+  size_t size;
+} k1b_bytes;
+
 /* What to do with s above n/2. Chains differ, so there is no default: 0 is refused. */
 typedef int32_t k1b_high_s;
 enum { K1B_HIGH_S_ACCEPT = 1, K1B_HIGH_S_REJECT = 2 };

@@ -3,8 +3,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT support/backend_test.cpp
-  api/arguments_test.cpp api/batch_test.cpp api/der_test.cpp api/files_test.cpp
-  api/limits_test.cpp api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp
+  api/arguments_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/cpp_test.cpp
+  api/der_test.cpp api/files_test.cpp api/limits_test.cpp api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp
   api/waiting_test.cpp)
 target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_readers GTest::gtest_main)
 
@@ -39,7 +39,7 @@ gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
-  support/backend_test.cpp api/batch_test.cpp api/process_test.cpp api/senders_test.cpp api/waiting_test.cpp
+  support/backend_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/process_test.cpp api/senders_test.cpp api/waiting_test.cpp
   host/dispatcher_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)

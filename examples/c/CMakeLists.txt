@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(check_block C)
+project(verify C)
 
 find_package(k1batch 0.1 REQUIRED)
-add_executable(check_block check_block.c)
-target_link_libraries(check_block PRIVATE k1batch::k1batch)
+add_executable(verify verify.c)
+target_link_libraries(verify PRIVATE k1batch::k1batch)

@@ -8,11 +8,8 @@ namespace {
 
 using k1b::deref;
 using k1b::enter;
+using k1b::require_all;
 using k1b::RowStore;
-
-void require_all(std::initializer_list<const void*> pointers) {
-  for (const void* each : pointers) k1b::require(each != nullptr, K1B_ERROR_NULL_POINTER);
-}
 
 bool rejects(k1b_high_s high_s) {
   k1b::Arguments check(1);

@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include <initializer_list>
+
 #include "lib/base/error.h"
 #include "lib/base/floating_point.h"
 #include "lib/base/thread_data.h"
@@ -30,6 +32,10 @@ template <class Work>
 k1b_status enter(Work work) noexcept {
   const Visit visit;
   return has_thread_data() ? error_of(work).status : K1B_ERROR_HOST_MEMORY;
+}
+
+inline void require_all(std::initializer_list<const void*> pointers) {
+  for (const void* each : pointers) require(each != nullptr, K1B_ERROR_NULL_POINTER);
 }
 
 template <class T>

@@ -1,4 +1,4 @@
-// SHA-256 (FIPS 180-4), as far as BIP-340's challenge needs it.
+// SHA-256 (FIPS 180-4), as far as BIP-340's challenge and BIP-341's tweak need it.
 #pragma once
 
 #include "math/integers/uint.h"
@@ -67,16 +67,16 @@ K1B_ALWAYS_INLINE Sha256Block<uint32_t> message_block(const uint8_t* message, ui
   return block;
 }
 
-// The block that holds r || key.
-K1B_INLINE Sha256Block<uint32_t> signer_block(const Bytes32& r, const Bytes32& key) {
-  const U256 values[2] = {r.value(), key.value()};
+// The block that holds these two, one after the other.
+K1B_INLINE Sha256Block<uint32_t> block_of(const Bytes32& first, const Bytes32& second) {
+  const U256 values[2] = {first.value(), second.value()};
   Sha256Block<uint32_t> block;
   K1B_UNROLL
   for (int i = 0; i < 16; ++i) block.word[i] = values[i / 8].word[7 - i % 8];
   return block;
 }
 
-// BIP-340's hash of r || key || message under the tag "BIP0340/challenge", from their signer_block
+// BIP-340's hash of r || key || message under the tag "BIP0340/challenge", from block_of(r, key)
 // and the message's block_at(offset).
 template <class Word, class BlockAt>
 K1B_INLINE Sha256<Word> challenge_hash(Sha256Block<Word> block, uint32_t size, BlockAt block_at) {
@@ -107,9 +107,21 @@ K1B_INLINE U256 value_of(const Sha256<uint32_t>& state) {
 
 K1B_INLINE U256 challenge_hash(const Bytes32& r, const Bytes32& key, const uint8_t* message,
                                uint32_t size) {
-  return value_of(challenge_hash(
-      signer_block(r, key), size,
-      [&](uint32_t offset) K1B_INLINE_LAMBDA { return message_block(message, size, offset); }));
+  return value_of(challenge_hash(block_of(r, key), size, [&](uint32_t offset) K1B_INLINE_LAMBDA {
+    return message_block(message, size, offset);
+  }));
+}
+
+// BIP-341's hash of key || merkle_root under the tag "TapTweak".
+K1B_INLINE U256 tap_tweak_hash(const Bytes32& key, const Bytes32& merkle_root) {
+  // The state after the first block, as above.
+  Sha256<uint32_t> state = {{0xd129a2f3, 0x701c655d, 0x6583b6c3, 0xb9419727, 0x95f4e232, 0x94fd54f4,
+                             0xa2ae8d85, 0x47ca590b}};
+  state.compress(block_of(key, merkle_root));
+  Sha256Block<uint32_t> padding = {{0x80000000}};
+  padding.word[15] = 8 * 128;
+  state.compress(padding);
+  return value_of(state);
 }
 
 }  // namespace k1b::inline K1B_TARGET

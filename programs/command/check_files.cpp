@@ -102,7 +102,7 @@ class Checker {
 
   const k1b_config config_;
   const ReadOptions options_;
-  std::optional<client::Context> context_;
+  std::optional<k1batch::Context> context_;
   Summary summary_;
 
   // Of the file in hand.

@@ -53,7 +53,7 @@ void add_read_options(CLI::App& command, k1b::cli::Rules& rules) {
 }
 
 int run(int argc, char** argv) {
-  k1b_config config = k1b::client::config_for(K1B_BACKEND_AUTO);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_AUTO);
   k1b::cli::ReadOptions options;
   std::vector<std::string> paths;
 

@@ -121,7 +121,7 @@ client::Row Sheet::row(size_t index) const {
   return row;
 }
 
-void Sheet::judge(const client::Context& context) {
+void Sheet::judge(const k1batch::Context& context) {
   if (size() == 0) return;
   valid_.resize(size());
   if (gives_addresses()) addresses_.resize(kAddressSize * size());
@@ -142,12 +142,13 @@ void Sheet::judge(const client::Context& context) {
       .parity = in(Column::kParity),
       .message = {blobs_.bytes.data(), message_size},
       .message_size = message_size};
-  client::throw_on_error(client::call(context.get(), *format_.check, size(), rows, high_s(),
-                                      {valid_.data(), {}, {addresses_.data(), kAddressSize}}));
+  k1batch::throw_on_error(client::call(context.get(), *format_.check, size(), rows, high_s(),
+                                       {valid_.data(), {}, {addresses_.data(), kAddressSize}}));
 }
 
-void Sheet::judge_transactions(const client::Context& context) {
-  const std::vector<client::Sender> senders = context.senders(blobs_, rules_.chain_id, high_s());
+void Sheet::judge_transactions(const k1batch::Context& context) {
+  const std::vector<client::Sender> senders =
+      client::senders_of(context, blobs_, rules_.chain_id, high_s());
   for (size_t row = 0; row < size(); ++row) {
     valid_[row] = senders[row].reason == K1B_REASON_NONE ? 1 : 0;
     std::ranges::copy(senders[row].address, &addresses_[kAddressSize * row]);
@@ -156,12 +157,14 @@ void Sheet::judge_transactions(const client::Context& context) {
 }
 
 // For messages of different lengths.
-void Sheet::judge_as_batch(const client::Context& context) {
-  const client::Batch batch(context);
-  for (size_t index = 0; index < size(); ++index) batch.add(*format_.check, row(index));
-  client::throw_on_error(k1b_batch_submit(batch.get(), nullptr, nullptr));
-  client::throw_on_error(k1b_batch_wait(batch.get()));
-  for (size_t index = 0; index < size(); ++index) valid_[index] = batch.result(index).valid;
+void Sheet::judge_as_batch(const k1batch::Context& context) {
+  const k1batch::Batch batch(context);
+  for (size_t index = 0; index < size(); ++index)
+    client::add_row(batch, *format_.check, row(index));
+  batch.submit();
+  batch.wait();
+  for (size_t index = 0; index < size(); ++index)
+    valid_[index] = client::answer_of(batch, index).valid;
 }
 
 size_t Sheet::invalid_count() const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "programs/command/flaws.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace k1b::cli {
 
@@ -35,7 +35,7 @@ class Sheet {
     if (skipped_.count++ == 0) skipped_.first = origin;
   }
 
-  void judge(const client::Context& context);
+  void judge(const k1batch::Context& context);
 
   size_t size() const { return origins_.size(); }
   size_t bytes() const;
@@ -64,8 +64,8 @@ class Sheet {
   Value blob(size_t row) const;
   bool gives_addresses() const { return format_.answer == Column::kAddress; }
   void note(size_t row, Column which, const Flaw* flaw);
-  void judge_transactions(const client::Context& context);
-  void judge_as_batch(const client::Context& context);
+  void judge_transactions(const k1batch::Context& context);
+  void judge_as_batch(const k1batch::Context& context);
 
   const client::Format& format_;
   Rules rules_;

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "programs/command/commands.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 #include "programs/shared/program.h"
 
 namespace k1b::cli {
@@ -30,7 +30,7 @@ void list_devices() {
 int show_info(const k1b_config& config) {
   print("version: {}\n", k1b_version());
   list_devices();
-  const client::Context context(config);
+  const k1batch::Context context(config);
   const k1b_info info = context.info();
   print("backend: {}\nCPU engine: {}\nthreads: {}\n", client::name_of_backend(info.backend),
         k1b_engine_name(info.cpu_engine), info.threads);
@@ -46,7 +46,7 @@ int show_info(const k1b_config& config) {
             info.gpu_min_rows[K1B_CALL_SCHNORR], info.gpu_min_rows[K1B_CALL_TWEAK]);
     }
   }
-  client::throw_on_error(k1b_self_test(context.get()));
+  k1batch::throw_on_error(k1b_self_test(context.get()));
   print("self-test: passed\n");
   return 0;
 }

@@ -17,24 +17,24 @@ constexpr size_t kDistinctRows = 1024;
 
 struct Contender {
   std::string name;
-  client::Context context;
+  k1batch::Context context;
 };
 
 // libsecp256k1 comes first.
 std::vector<Contender> open_all(k1b_config config) {
   std::vector<Contender> all;
   config.backend = K1B_BACKEND_REFERENCE;
-  all.push_back({"libsecp256k1", client::Context(config)});
+  all.push_back({"libsecp256k1", k1batch::Context(config)});
   config.backend = K1B_BACKEND_CPU;
   for (const k1b_engine engine : {K1B_ENGINE_AVX2, K1B_ENGINE_IFMA}) {
     config.max_cpu_engine = engine;
-    client::Context context(config);
+    k1batch::Context context(config);
     if (context.info().cpu_engine != engine) continue;
     all.push_back({fmt::format("cpu ({})", k1b_engine_name(engine)), std::move(context)});
   }
   config.backend = K1B_BACKEND_AUTO;
   config.gpu_min_rows = 1;
-  client::Context context(config);
+  k1batch::Context context(config);
   if (context.info().backend == K1B_BACKEND_CUDA) all.push_back({"cuda", std::move(context)});
   return all;
 }
@@ -59,9 +59,9 @@ class Trial {
     std::fill(valid_.begin(), valid_.end(), 2);
     std::fill(addresses_.begin(), addresses_.end(), 2);
     const Stopwatch stopwatch;
-    client::throw_on_error(client::call(contender.context.get(), check_, kRows, views,
-                                        K1B_HIGH_S_ACCEPT,
-                                        {valid_.data(), {}, {addresses_.data(), 20}}));
+    k1batch::throw_on_error(client::call(contender.context.get(), check_, kRows, views,
+                                         K1B_HIGH_S_ACCEPT,
+                                         {valid_.data(), {}, {addresses_.data(), 20}}));
     const double seconds = stopwatch.seconds();
     if (expected_.first.empty()) expected_ = {valid_, addresses_};
     if (valid_ != expected_.first || addresses_ != expected_.second) {

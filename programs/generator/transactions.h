@@ -3,7 +3,7 @@
 #pragma once
 
 #include "programs/generator/random.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace k1b::vectors {
 

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "programs/generator/random.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace {
 
@@ -28,14 +28,14 @@ class Search {
     const uint64_t before = context_.info().detour_rows;
     const uint32_t key_size = 33;
     std::vector<uint8_t> valid(signatures.size());
-    k1b::client::throw_on_error(k1b_ecdsa_verify(context_.get(), signatures.size(), {&key_[1], 0},
-                                                 {signatures.data(), 64}, {key_.data(), 0},
-                                                 {&key_size, 0}, K1B_HIGH_S_ACCEPT, valid.data()));
+    k1batch::throw_on_error(k1b_ecdsa_verify(context_.get(), signatures.size(), {&key_[1], 0},
+                                             {signatures.data(), 64}, {key_.data(), 0},
+                                             {&key_size, 0}, K1B_HIGH_S_ACCEPT, valid.data()));
     return context_.info().detour_rows != before;
   }
 
  private:
-  k1b::client::Context context_{k1b::client::config_for(K1B_BACKEND_CUDA)};
+  k1batch::Context context_{k1batch::config_for(K1B_BACKEND_CUDA)};
   std::array<uint8_t, 33> key_ = {2};
 };
 

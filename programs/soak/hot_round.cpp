@@ -42,10 +42,10 @@ void HotRounds::recover() {
     fill(digests_[i], random_);
     recovery_ids_[i] = digests_[i][0] & 1;
   }
-  client::throw_on_error(k1b_ecdsa_recover(context_, valid_.size(), {digests_.data(), 32},
-                                           {signatures_.data(), 64}, {recovery_ids_.data(), 1},
-                                           K1B_HIGH_S_ACCEPT, {keys_.data(), 65}, {nullptr, 0},
-                                           valid_.data()));
+  k1batch::throw_on_error(k1b_ecdsa_recover(context_, valid_.size(), {digests_.data(), 32},
+                                            {signatures_.data(), 64}, {recovery_ids_.data(), 1},
+                                            K1B_HIGH_S_ACCEPT, {keys_.data(), 65}, {nullptr, 0},
+                                            valid_.data()));
 }
 
 // Most keys are compressed first, and some digests spoiled.
@@ -55,7 +55,7 @@ void HotRounds::verify() {
     if (key_sizes_[i] == 33 && valid_[i] == 1) keys_[i][0] = 2 | (keys_[i][64] & 1);
     if (i % kSpoiledEvery == 0) digests_[i][random_.below(32)] ^= 1;
   }
-  client::throw_on_error(k1b_ecdsa_verify(
+  k1batch::throw_on_error(k1b_ecdsa_verify(
       context_, valid_.size(), {digests_.data(), 32}, {signatures_.data(), 64}, {keys_.data(), 65},
       {key_sizes_.data(), 4}, K1B_HIGH_S_ACCEPT, valid_.data()));
 }

@@ -48,7 +48,7 @@ Tally soak_hot(k1b_context* context, size_t count, uint64_t seed, Clock::time_po
 }
 
 int run(int argc, char** argv) {
-  k1b_config config = k1b::client::config_for(K1B_BACKEND_CUDA);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_CUDA);
   unsigned seconds = 60;
   uint32_t seed = std::random_device()();
   CLI::App app(
@@ -60,7 +60,7 @@ int run(int argc, char** argv) {
   app.add_option("--seed", seed, "Random unless given");
   if (!k1b::client::parse_options(app, argc, argv)) return 0;
 
-  const k1b::client::Context context(config);
+  const k1batch::Context context(config);
   const k1b_info before = context.info();
   write_output(fmt::format("soaking {} for {} s, with seed {} and {} threads\n",
                            before.backend == K1B_BACKEND_CUDA
@@ -89,7 +89,7 @@ int run(int argc, char** argv) {
       total.hot, total.sampled, total.ordinary, total.constructed, total.invalid, after.gpu_rows,
       after.detour_rows + after.cpu_detour_rows, total.disagreements.size()));
   // AUTO hides a fault by finishing on the CPU, but such a card has not passed.
-  if (after.device_faults != 0) k1b::client::throw_on_error(after.device_status);
+  if (after.device_faults != 0) k1batch::throw_on_error(after.device_status);
   if (after.cpu_faults != 0) throw std::runtime_error("the CPU's engine failed a self-check");
   return total.disagreements.empty() ? 0 : 1;
 }

@@ -113,7 +113,7 @@ Tally soak_round(k1b_context* context, Check kind, size_t count, size_t construc
   const bool want_key = random.coin() && kind == Check::kRecover;
   const bool want_address = random.below(4) != 0 && kind == Check::kRecover;
   const k1b_high_s high_s = random.pick({K1B_HIGH_S_ACCEPT, K1B_HIGH_S_REJECT});
-  client::throw_on_error(
+  k1batch::throw_on_error(
       client::call(context, kind, count,
                    {digests.in(), signatures.in(), keys.in(), key_sizes.in(), ids.in(), tweaks.in(),
                     outputs.in(), parities.in(), messages.in(), message_size},

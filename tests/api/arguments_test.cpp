@@ -115,7 +115,7 @@ TEST_P(Arguments, NoRowsNeedNoPointers) {
 
 TEST(Config, EachFieldOutOfRange) {
   const auto open = [](auto spoil) {
-    k1b_config config = client::config_for(K1B_BACKEND_CPU);
+    k1b_config config = k1batch::config_for(K1B_BACKEND_CPU);
     spoil(config);
     auto* context = reinterpret_cast<k1b_context*>(&config);
     const k1b_status status = k1b_open(&config, &context);
@@ -148,7 +148,7 @@ TEST(Config, FromANewerHeader) {
 }
 
 TEST(Config, FromAnOlderHeader) {
-  k1b_config config = client::config_for(K1B_BACKEND_CPU);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_CPU);
   const k1b_engine best = Context(config).info().cpu_engine;
   config.max_cpu_engine = K1B_ENGINE_LIBSECP256K1;
   EXPECT_EQ(Context(config).info().cpu_engine, K1B_ENGINE_LIBSECP256K1);
@@ -169,7 +169,7 @@ TEST(Config, NullMeansTheDefaults) {
 }
 
 TEST(Config, ADeviceThatIsNotThere) {
-  k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_CUDA);
   config.device = 999;
   k1b_context* context = nullptr;
   EXPECT_TRUE(means_no_gpu(k1b_open(&config, &context)));

@@ -86,14 +86,14 @@ TEST_P(MixedBatches, RowsFromManyThreadsGetTheirOwnAnswers) {
       threads.at(thread) = std::async(std::launch::async, [&, thread] {
         for (size_t i = thread; i < count; i += threads.size()) {
           const Case& each = cases[i % cases.size()];
-          by_row.at(batch.add(each.kind, each.row, each.high_s)) = &each;
+          by_row.at(add_row(batch, each.kind, each.row, each.high_s)) = &each;
         }
       });
     }
     for (auto& thread : threads) thread.get();
     ASSERT_EQ(run(batch), K1B_OK);
     for (size_t row = 0; row < count; ++row) {
-      ASSERT_TRUE(batch.result(row) == by_row[row]->answer) << row << " of " << count;
+      ASSERT_TRUE(answer_of(batch, row) == by_row[row]->answer) << row << " of " << count;
     }
     EXPECT_EQ(result_status(batch, count), K1B_ERROR_NO_SUCH_ROW);
   }
@@ -105,10 +105,10 @@ TEST_P(Batches, ResultsLastOnlyFromAFlightToTheNextChange) {
   EXPECT_EQ(run(batch), K1B_OK);
   EXPECT_EQ(result_status(batch, 0), K1B_ERROR_NO_SUCH_ROW);
   for (size_t row = 0; row < 3; ++row) {
-    EXPECT_EQ(batch.add(sample_.kind, sample_.rows[row]), row);
+    EXPECT_EQ(add_row(batch, sample_.kind, sample_.rows[row]), row);
     EXPECT_EQ(result_status(batch, 0), K1B_ERROR_BATCH_NOT_FINISHED);
     EXPECT_EQ(run(batch), K1B_OK);
-    for (size_t i = 0; i <= row; ++i) EXPECT_TRUE(batch.result(i) == sample_.answers[i]);
+    for (size_t i = 0; i <= row; ++i) EXPECT_TRUE(answer_of(batch, i) == sample_.answers[i]);
   }
   EXPECT_EQ(result_status(batch, SIZE_MAX), K1B_ERROR_NO_SUCH_ROW);
   EXPECT_EQ(k1b_batch_clear(batch.get()), K1B_OK);
@@ -121,7 +121,7 @@ TEST_P(Batches, AFailedAddFailsTheSubmitUntilItIsCleared) {
   const uint8_t* in = sample_.rows[0].key.data();
   const auto expect_refused = [&](k1b_status found, k1b_status expected) {
     EXPECT_EQ(found, expected);
-    batch.add(sample_.kind, sample_.rows[0]);
+    add_row(batch, sample_.kind, sample_.rows[0]);
     EXPECT_EQ(run(batch), K1B_ERROR_BATCH_LACKS_A_ROW);
     EXPECT_EQ(result_status(batch, 0), K1B_ERROR_BATCH_NOT_FINISHED);
     EXPECT_EQ(k1b_batch_clear(b), K1B_OK);
@@ -144,17 +144,17 @@ TEST_P(Batches, AFailedAddFailsTheSubmitUntilItIsCleared) {
               K1B_OK);
   }
   ASSERT_EQ(run(batch), K1B_OK);
-  EXPECT_EQ(batch.result(0).valid + batch.result(1).valid, 0);
+  EXPECT_EQ(answer_of(batch, 0).valid + answer_of(batch, 1).valid, 0);
 }
 
 TEST(BatchLimits, AddsPastEitherAreRefused) {
   if (kSanitized) GTEST_SKIP() << "it takes a gigabyte";
-  const Context context(client::config_for(K1B_BACKEND_CPU));
+  const Context context(k1batch::config_for(K1B_BACKEND_CPU));
   const Batch batch(context);
   for (const auto& [size, limit] :
        {std::pair{0U, K1B_MAX_BATCH_ROWS}, {65'536U, K1B_MAX_BATCH_MESSAGE_BYTES / 65'536}}) {
     const Row row = {.message = Bytes(size)};
-    for (size_t i = 0; i < limit; ++i) batch.add(Check::kSchnorr, row);
+    for (size_t i = 0; i < limit; ++i) add_row(batch, Check::kSchnorr, row);
     EXPECT_EQ(client::add(batch.get(), Check::kSchnorr, row, 0, nullptr), K1B_ERROR_BATCH_FULL);
     EXPECT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_ERROR_BATCH_LACKS_A_ROW);
     EXPECT_EQ(k1b_batch_clear(batch.get()), K1B_OK);
@@ -163,10 +163,10 @@ TEST(BatchLimits, AddsPastEitherAreRefused) {
 
 TEST(BatchLimits, ASubmitReservesWhatTheHeaderSaysAndTouchesNoneOfIt) {
   if (kSanitized) GTEST_SKIP() << "this build has another allocator";
-  const Context context(client::config_for(K1B_BACKEND_CPU));
+  const Context context(k1batch::config_for(K1B_BACKEND_CPU));
   const Batch batch(context);
   constexpr size_t kRows = (1 << 19) + 1;
-  for (size_t i = 0; i < kRows; ++i) batch.add(Check::kRecover, {});
+  for (size_t i = 0; i < kRows; ++i) add_row(batch, Check::kRecover, {});
   const auto usage = [] {
     rusage own = {};
     getrusage(RUSAGE_THREAD, &own);
@@ -193,7 +193,7 @@ TEST(BatchLimits, NullPointersAreStatuses) {
 // A flight that is submitted from the callback starts only when that returns, so it can be held.
 TEST_P(Batches, MisuseInFlightIsAStatus) {
   const Batch batch(context());
-  batch.add(sample_.kind, sample_.rows[0]);
+  add_row(batch, sample_.kind, sample_.rows[0]);
   std::latch in_flight(1);
   std::latch released(1);
   std::function done = [&](k1b_status /*status*/) {
@@ -211,7 +211,7 @@ TEST_P(Batches, MisuseInFlightIsAStatus) {
   EXPECT_EQ(result_status(batch, 0), K1B_ERROR_BATCH_NOT_FINISHED);
   released.count_down();
   EXPECT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
-  EXPECT_TRUE(batch.result(0) == sample_.answers[0]);
+  EXPECT_TRUE(answer_of(batch, 0) == sample_.answers[0]);
   EXPECT_EQ(run(batch), K1B_ERROR_BATCH_LACKS_A_ROW);
 }
 
@@ -241,14 +241,15 @@ TEST_P(Batches, AnAddThatRacesASubmitIsJudgedOrRefused) {
     ++judged;
     EXPECT_EQ(result_status(batch, added), K1B_ERROR_NO_SUCH_ROW);
     for (size_t row = 0; row < added; ++row) {
-      ASSERT_TRUE(batch.result(row) == sample_.answers[row % 2] && batch.result(row).valid == 1);
+      ASSERT_TRUE(answer_of(batch, row) == sample_.answers[row % 2] &&
+                  answer_of(batch, row).valid == 1);
     }
   }
 }
 
 // A signal's handler stops the reader at some point of its call, while the batch grows and flies.
 TEST(BatchRaces, AResultIsAStatusOrOneFlightsWholeAnswer) {
-  const Context context(client::config_for(K1B_BACKEND_CPU));
+  const Context context(k1batch::config_for(K1B_BACKEND_CPU));
   const Sample sample(Check::kRecover, 1);
   static std::atomic<bool> stopped;
   const auto stop = [](int /*signal*/) {
@@ -258,7 +259,7 @@ TEST(BatchRaces, AResultIsAStatusOrOneFlightsWholeAnswer) {
   const auto before = std::signal(SIGUSR1, stop);
   for (int round = 0; round < 100; ++round) {
     const Batch batch(context);
-    for (int i = 0; i < 256; ++i) batch.add(sample.kind, sample.rows[0]);
+    for (int i = 0; i < 256; ++i) add_row(batch, sample.kind, sample.rows[0]);
     ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
     ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
     std::atomic<int> reads = 0;
@@ -273,7 +274,7 @@ TEST(BatchRaces, AResultIsAStatusOrOneFlightsWholeAnswer) {
     stopped = false;
     pthread_kill(reader.native_handle(), SIGUSR1);
     while (!stopped) std::this_thread::yield();
-    batch.add(sample.kind, sample.rows[0]);
+    add_row(batch, sample.kind, sample.rows[0]);
     ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
     ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
   }
@@ -305,7 +306,7 @@ TEST_P(Batches, CallbacksRefillAndSubmitTheirOwn) {
   const auto send = [&](Chain& chain) {
     const Case& each = cases[chain.next % cases.size()];
     EXPECT_EQ(k1b_batch_clear(chain.batch.get()), K1B_OK);
-    chain.batch.add(each.kind, each.row, each.high_s);
+    add_row(chain.batch, each.kind, each.row, each.high_s);
     EXPECT_EQ(submit(chain.batch.get(), chain.done), K1B_OK);
   };
   std::deque<Chain> chains;
@@ -314,7 +315,7 @@ TEST_P(Batches, CallbacksRefillAndSubmitTheirOwn) {
     chain.done = [&](k1b_status status) {
       EXPECT_EQ(status, K1B_OK);
       EXPECT_TRUE(std::this_thread::get_id() != submitter);
-      EXPECT_TRUE(chain.batch.result(0) == cases[chain.next++ % cases.size()].answer);
+      EXPECT_TRUE(answer_of(chain.batch, 0) == cases[chain.next++ % cases.size()].answer);
       if (++chain.calls < 3) send(chain);
     };
     send(chain);
@@ -342,7 +343,7 @@ TEST_P(Batches, ACallbackMayCallDestroyAndThrow) {
     }
     std::latch destroyed(1);
     done = [&](k1b_status /*status*/) {
-      EXPECT_TRUE(own.judge(sample_.kind, sample_.rows) == sample_.answers);
+      EXPECT_TRUE(answers_to(own, sample_.kind, sample_.rows) == sample_.answers);
       for (k1b_batch* batch : batches) {
         EXPECT_EQ(submit(batch, count), K1B_OK);
         k1b_batch_destroy(batch);

@@ -24,7 +24,7 @@ class Files : public BackendTest {
     std::ifstream file(name);
     cli::Input input(file);
     const auto source = cli::open_source(input, {{encoding}, true});
-    const Context on_cpu(client::config_for(K1B_BACKEND_REFERENCE));
+    const Context on_cpu(k1batch::config_for(K1B_BACKEND_REFERENCE));
     const bool only_a_sample = is_stand_in(context());
     size_t found = 0;
     for (std::string text; source->read(text), !text.empty();) {
@@ -111,7 +111,7 @@ TEST_P(OutsideFiles, WycheproofUnderBitcoinsOldRules) {
         valid_before += test.at("result") == "valid" ? 1 : 0;
       }
     }
-    const std::vector<Answer> answers = context().judge(Check::kEcdsa, rows);
+    const std::vector<Answer> answers = answers_to(context(), Check::kEcdsa, rows);
     EXPECT_EQ(std::count(answers.begin(), answers.end(), Answer{.valid = 1}), valid_before + count);
     expect_libsecp256k1s_answers(Check::kEcdsa, rows);
   }
@@ -127,7 +127,7 @@ TEST_P(OutsideFiles, Bip341) {
     put(output.at("intermediary").at("tweakedPubkey"), rows[0].output_key);
     rows[1] = rows[0];
     rows[1].parity = 1;
-    const std::vector<Answer> answers = context().judge(Check::kTweak, rows);
+    const std::vector<Answer> answers = answers_to(context(), Check::kTweak, rows);
     EXPECT_EQ(answers[0].valid + answers[1].valid, 1);
     for (const json& block :
          output.at("expected").value("scriptPathControlBlocks", json::array())) {
@@ -159,7 +159,7 @@ TEST_P(OutsideFiles, GoEthereumsEcrecover) {
     row.recovery_id = v == std::string(62, '0') + "1b"   ? 0
                       : v == std::string(62, '0') + "1c" ? 1
                                                          : 4;
-    const Answer answer = context().judge(Check::kRecover, {&row, 1}).at(0);
+    const Answer answer = answers_to(context(), Check::kRecover, {&row, 1}).at(0);
     EXPECT_EQ(answer.valid != 0 ? std::string(24, '0') + client::to_hex(answer.address) : "",
               test.at("Expected").get<std::string>());
   }

@@ -68,7 +68,7 @@ class OwnThreads : public testing::TestWithParam<k1b_backend> {};
 K1B_ON_EACH_BACKEND(OwnThreads);
 
 TEST_P(OwnThreads, BlockSignalsAndShedTheOpenersPin) {
-  const uint64_t usual = Context(client::config_for(K1B_BACKEND_CPU)).info().threads;
+  const uint64_t usual = Context(k1batch::config_for(K1B_BACKEND_CPU)).info().threads;
   const k1b_status status = std::async(std::launch::async, [&] {
                               cpu_set_t one = {};
                               CPU_SET(static_cast<size_t>(sched_getcpu()), &one);
@@ -102,10 +102,10 @@ TEST(TaskLimit, TheDefaultGoesOnWithTheThreadsThatStart) {
     const rlimit none = {1, 1};
     ASSERT_TRUE(getuid() != 0 || setuid(65534) == 0);  // The limit does not bind root.
     ASSERT_EQ(setrlimit(RLIMIT_NPROC, &none), 0);
-    k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+    k1b_config config = k1batch::config_for(K1B_BACKEND_AUTO);
     const Context context(config);
     EXPECT_EQ(context.info().threads, 1U);
-    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+    EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
     config.threads = 2;
     k1b_context* refused = nullptr;
     EXPECT_EQ(k1b_open(&config, &refused), K1B_ERROR_THREADS);
@@ -128,7 +128,7 @@ void filter(uint32_t call, uint32_t most, uint32_t answer) {
 TEST(Sandbox, NoAffinityIsSetThatNeedNotChange) {
   expect_in_child([] {
     filter(SYS_sched_setaffinity, UINT32_MAX, SECCOMP_RET_KILL_PROCESS);
-    const Context context(client::config_for(K1B_BACKEND_CPU));
+    const Context context(k1batch::config_for(K1B_BACKEND_CPU));
     const Batch batch(context);
   });
 }
@@ -142,14 +142,14 @@ TEST_P(Limits, ACallNeverYields) {
   std::jthread([&] {
     filter(SYS_sched_yield, UINT32_MAX, SECCOMP_RET_KILL_PROCESS);
     for (int i = 0; i < 5; ++i)
-      EXPECT_TRUE(context().judge(sample.kind, sample.rows) == sample.answers);
+      EXPECT_TRUE(answers_to(context(), sample.kind, sample.rows) == sample.answers);
   }).join();
 }
 
 // Linux refuses a set that is too small for all the CPUs that the machine could have.
 TEST(Sandbox, AMachineWithOver1024PossibleCpusGivesTheProcesssOwn) {
   if (kSanitized) GTEST_SKIP() << "the sanitizer itself asks with a small set";
-  const auto threads = [] { return Context(client::config_for(K1B_BACKEND_CPU)).info().threads; };
+  const auto threads = [] { return Context(k1batch::config_for(K1B_BACKEND_CPU)).info().threads; };
   const uint64_t usual = threads();
   expect_in_child([&] {
     filter(SYS_sched_getaffinity, sizeof(cpu_set_t), SECCOMP_RET_ERRNO | EINVAL);
@@ -167,7 +167,7 @@ TEST_P(OwnThreads, LeaveOneForBatchesUnderAnyLimitOnTasks) {
       ASSERT_EQ(setuid(static_cast<uid_t>(100'000 + getpid())), 0);
       ASSERT_EQ(setrlimit(RLIMIT_NPROC, &limit), 0);
       const Context context(
-          client::config_for(GetParam() == K1B_BACKEND_CPU ? K1B_BACKEND_CPU : K1B_BACKEND_AUTO));
+          k1batch::config_for(GetParam() == K1B_BACKEND_CPU ? K1B_BACKEND_CPU : K1B_BACKEND_AUTO));
       k1b_batch* batch = nullptr;
       ASSERT_EQ(k1b_batch_create(context.get(), &batch), K1B_OK) << tasks;
       client::add(batch, sample.kind, sample.rows[0], K1B_HIGH_S_ACCEPT, nullptr);
@@ -215,7 +215,7 @@ TEST_P(Limits, ACancellationWaitsUntilTheCallHasReturned) {
 TEST_P(Limits, AnIdleContextUsesNoCpu) {
   const Sample sample(Check::kEcdsa, 3);
   const Batch batch(context());
-  batch.add(sample.kind, sample.rows[0]);
+  add_row(batch, sample.kind, sample.rows[0]);
   ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
   ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
   expect_answers(sample.kind, sample.rows, sample.answers);
@@ -235,10 +235,10 @@ TEST_P(Guests, TheCallersFloatingPointStateChangesNothingAndIsLeftAsFound) {
     std::fesetround(rounding);
     feenableexcept(FE_ALL_EXCEPT);
     const int traps = fegetexcept();
-    const std::vector<Answer> answers = context().judge(sample.kind, sample.rows);
+    const std::vector<Answer> answers = answers_to(context(), sample.kind, sample.rows);
     // A new context's threads and table start from this thread's state.
     const Context fresh(config_of(GetParam()));
-    const std::vector<Answer> more = fresh.judge(sample.kind, sample.repeated(100).rows);
+    const std::vector<Answer> more = answers_to(fresh, sample.kind, sample.repeated(100).rows);
     const std::array state = {std::fegetround(), std::fetestexcept(FE_ALL_EXCEPT), fegetexcept()};
     fedisableexcept(FE_ALL_EXCEPT);
     const volatile double tiny = rounding == FE_UPWARD ? 1e-30 : -1e-30;
@@ -262,7 +262,7 @@ TEST_P(Guests, ACallFitsTheStatedStack) {
     on_thread(
         [&] {
           top = static_cast<const uint8_t*>(__builtin_frame_address(0));
-          answers = context().judge(kind, sample.rows);
+          answers = answers_to(context(), kind, sample.rows);
         },
         stack);
     const auto deepest =

@@ -22,7 +22,7 @@ TEST_P(Threads, ThirtyTwoShareAContext) {
       const Sample own(kChecks.at(thread % 4), 7, thread);
       for (const size_t count : {1 + thread, thread % 5 == 0 ? 5 * small : 3, size_t{2}}) {
         const Sample sample = own.repeated(count);
-        EXPECT_TRUE(shared.judge(sample.kind, sample.rows) == sample.answers) << thread;
+        EXPECT_TRUE(answers_to(shared, sample.kind, sample.rows) == sample.answers) << thread;
         EXPECT_EQ(shared.info().device_faults, 0U);
         rows += count;
       }
@@ -46,7 +46,7 @@ K1B_ON_EACH_BACKEND(Fork);
 
 TEST_P(Fork, InheritedContextsWorkOnTheCpuOrSayWhyNot) {
   const bool has_gpu = GetParam() == K1B_BACKEND_CUDA;
-  k1b_config automatic = client::config_for(has_gpu ? K1B_BACKEND_AUTO : K1B_BACKEND_CPU);
+  k1b_config automatic = k1batch::config_for(has_gpu ? K1B_BACKEND_AUTO : K1B_BACKEND_CPU);
   automatic.gpu_min_rows = 1;
   const Context fallback(automatic);
   const Sample sample(Check::kRecover, 20);
@@ -75,7 +75,7 @@ TEST_P(Fork, InheritedContextsWorkOnTheCpuOrSayWhyNot) {
   }
   done = true;
   busy.get();
-  EXPECT_TRUE(context().judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_TRUE(answers_to(context(), sample.kind, sample.rows) == sample.answers);
 }
 
 TEST_P(Fork, InheritedBatchesAreRefusedAndNeverCallBack) {
@@ -92,7 +92,7 @@ TEST_P(Fork, InheritedBatchesAreRefusedAndNeverCallBack) {
     }
   } loop = {Batch(context())};
   k1b_batch* batch = loop.batch.get();
-  loop.batch.add(sample.kind, sample.rows[0]);
+  add_row(loop.batch, sample.kind, sample.rows[0]);
   ASSERT_EQ(k1b_batch_submit(batch, Loop::again, &loop), K1B_OK);
   for (int i = 0; i < 5; ++i) {
     expect_in_child([&] {
@@ -112,7 +112,7 @@ TEST_P(Fork, InheritedBatchesAreRefusedAndNeverCallBack) {
   }
   loop.stop = true;
   EXPECT_EQ(k1b_batch_wait(batch), K1B_OK);
-  EXPECT_TRUE(loop.batch.result(0) == sample.answers[0]);
+  EXPECT_TRUE(answer_of(loop.batch, 0) == sample.answers[0]);
 }
 
 TEST_P(Fork, AfterProbingANewContextUsesTheCpuOrSaysWhyNot) {
@@ -121,12 +121,12 @@ TEST_P(Fork, AfterProbingANewContextUsesTheCpuOrSaysWhyNot) {
   const k1b_status cause = cpu_build ? K1B_ERROR_BUILT_WITHOUT_CUDA : K1B_ERROR_FORKED;
   const Sample sample(Check::kEcdsa, 20);
   expect_in_child([&] {
-    const k1b_config on_cuda = client::config_for(K1B_BACKEND_CUDA);
+    const k1b_config on_cuda = k1batch::config_for(K1B_BACKEND_CUDA);
     k1b_context* refused = nullptr;
     EXPECT_EQ(k1b_open(&on_cuda, &refused), cause);
-    const Context automatic(client::config_for(K1B_BACKEND_AUTO));
+    const Context automatic(k1batch::config_for(K1B_BACKEND_AUTO));
     EXPECT_EQ(automatic.info().device_status, cause);
-    EXPECT_TRUE(automatic.judge(sample.kind, sample.rows) == sample.answers);
+    EXPECT_TRUE(answers_to(automatic, sample.kind, sample.rows) == sample.answers);
   });
 }
 

@@ -17,7 +17,7 @@ class Senders : public BackendTest {
   static Sender sender_of(const Bytes& transaction, k1b_high_s high_s = K1B_HIGH_S_REJECT) {
     Transactions one;
     one.add(transaction);
-    return context().senders(one, 1, high_s).at(0);
+    return senders_of(context(), one, 1, high_s).at(0);
   }
 
   Random random_{1};
@@ -32,7 +32,7 @@ TEST_P(Senders, EveryTypeAndEveryRefusalOnEveryChain) {
     Transactions all;
     const size_t count = chain_id == 1 ? std::max(3 * small, cases.size()) : cases.size();
     while (all.size() < count) all.add(cases[all.size() % cases.size()].bytes);
-    const std::vector<Sender> found = context().senders(all, chain_id);
+    const std::vector<Sender> found = senders_of(context(), all, chain_id);
     for (size_t i = 0; i < count; ++i) {
       const vectors::TransactionCase& each = cases[i % cases.size()];
       ASSERT_EQ(found[i].reason, each.sender.reason) << each.name << " on chain " << chain_id;
@@ -51,7 +51,7 @@ TEST_P(Senders, PayloadsOfEveryLengthBesideLongOnes) {
     expected.push_back(tx.sign(random_));
     all.add(tx.encode());
   }
-  EXPECT_TRUE(context().senders(all) == expected);
+  EXPECT_TRUE(senders_of(context(), all) == expected);
 }
 
 TEST_P(Senders, TheRulesOfVAndS) {
@@ -83,9 +83,9 @@ TEST_P(Senders, ShortSignaturesAtEveryLength) {
     tx.fields.insert(tx.fields.end(), {Rlp::integer(37), Rlp::integer(1), Rlp::integer(1)});
     all.add(tx.encode());
   }
-  const std::vector<Sender> found = context().senders(all);
+  const std::vector<Sender> found = senders_of(context(), all);
   EXPECT_EQ(found.back().reason, K1B_REASON_NONE);
-  EXPECT_TRUE(found == Context(client::config_for(K1B_BACKEND_REFERENCE)).senders(all));
+  EXPECT_TRUE(found == senders_of(Context(k1batch::config_for(K1B_BACKEND_REFERENCE)), all));
 }
 
 // go-ethereum's decoder takes integers of any size in the older types.
@@ -108,7 +108,7 @@ TEST_P(Senders, NoChangeOfOneByteKeepsTheSender) {
       bytes[i] ^= static_cast<uint8_t>(random_.between(1, 255));
       changed.add(bytes);
     }
-    for (const Sender& found : context().senders(changed)) {
+    for (const Sender& found : senders_of(context(), changed)) {
       EXPECT_NE(found.address, sender.address);
       EXPECT_EQ(found.address == Sender{}.address, found.reason != K1B_REASON_NONE);
     }

@@ -119,7 +119,7 @@ TEST_P(Verdicts, ABadRowAtAnyPlaceInAGroupSparesItsNeighbours) {
     }
     sample = sample.repeated(
         std::max<size_t>(sample.rows.size(), 16 * context().info().small_batch_rows));
-    EXPECT_TRUE(context().judge(kind, sample.rows) == sample.answers)
+    EXPECT_TRUE(answers_to(context(), kind, sample.rows) == sample.answers)
         << name_of(kind) << ": " << name;
   }
 }
@@ -154,7 +154,7 @@ TEST_P(Verdicts, SchnorrMessagesOfEveryLength) {
   for (size_t size = 0; size <= 130; ++size) add(size);
   // More of the longest than one slot holds.
   for (int i = 0; i < 16; ++i) add(K1B_MAX_MESSAGE_SIZE);
-  const std::vector<Answer> answers = context().judge(Check::kSchnorr, rows);
+  const std::vector<Answer> answers = answers_to(context(), Check::kSchnorr, rows);
   for (size_t i = 0; i < rows.size(); ++i)
     EXPECT_EQ(answers[i].valid, 1 - i % 2) << rows[i].message.size();
 }

@@ -31,7 +31,7 @@ class Waiting : public BackendTest {
   // Submits the rows, with a callback that notes the order in which batches end.
   const Batch& send(Check kind, std::span<const Row> rows) {
     const Batch& batch = batches.emplace_back(*held);
-    for (const Row& row : rows) batch.add(kind, row);
+    for (const Row& row : rows) add_row(batch, kind, row);
     const auto done = [](void* user, k1b_status /*status*/) {
       auto& ending = *static_cast<Ending*>(user);
       ending.place = ending.count->fetch_add(1);
@@ -67,13 +67,14 @@ INSTANTIATE_TEST_SUITE_P(On, Waiting, testing::Values(K1B_BACKEND_REFERENCE, kOn
 TEST_P(Waiting, AWaitNeedsNoWorker) {
   const Sample sample = Sample(Check::kRecover, 5).repeated(300);
   const Batch batch(*held);
-  for (const Row& row : sample.rows) batch.add(sample.kind, row);
+  for (const Row& row : sample.rows) add_row(batch, sample.kind, row);
   EXPECT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
   auto status = std::async(std::launch::async, k1b_batch_wait, batch.get());
   EXPECT_EQ(status.wait_for(std::chrono::seconds(60)), std::future_status::ready);
   release();
   EXPECT_EQ(status.get(), K1B_OK);
-  for (size_t i = 0; i < sample.rows.size(); ++i) ASSERT_TRUE(batch.result(i) == sample.answers[i]);
+  for (size_t i = 0; i < sample.rows.size(); ++i)
+    ASSERT_TRUE(answer_of(batch, i) == sample.answers[i]);
 }
 
 // Only the lanes count a rare row, and a row that is alone never reaches them.
@@ -88,7 +89,7 @@ TEST_P(Waiting, OneRowBatchesShareVectors) {
   }
   release();
   await_callbacks();
-  for (const auto& [batch, answer] : expected) EXPECT_TRUE(batch->result(0) == answer);
+  for (const auto& [batch, answer] : expected) EXPECT_TRUE(answer_of(*batch, 0) == answer);
   EXPECT_EQ(held->info().cpu_detour_rows, GetParam() == K1B_BACKEND_REFERENCE ? 0U : 12U);
 }
 

@@ -5,19 +5,19 @@
 #include <cstring>
 
 #include "programs/generator/constructed.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 #include "tests/support/ifma_twin.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace k1b;
   const auto open = [](k1b_backend backend, k1b_engine engine) {
     const test::TwinOffered twin;
-    k1b_config config = client::config_for(backend);
+    k1b_config config = k1batch::config_for(backend);
     config.threads = 1;
     config.max_cpu_engine = engine;
-    return new client::Context(config);
+    return new k1batch::Context(config);
   };
-  static const client::Context& context = *open(K1B_BACKEND_CUDA, K1B_ENGINE_BEST);
+  static const k1batch::Context& context = *open(K1B_BACKEND_CUDA, K1B_ENGINE_BEST);
   static const std::array on_lanes = {open(K1B_BACKEND_CPU, K1B_ENGINE_AVX2),
                                       open(K1B_BACKEND_CPU, K1B_ENGINE_IFMA)};
   constexpr size_t kHeader = 6;
@@ -48,11 +48,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                              size_t{2 * context.info().small_batch_rows}}) {
     std::vector<client::Row> rows(count, filler);
     rows[0] = row;
-    if (context.judge(family.kind, rows, high_s)[0] != expected) std::abort();
+    if (client::answers_to(context, family.kind, rows, high_s)[0] != expected) std::abort();
   }
-  for (const client::Context* each : on_lanes) {
+  for (const k1batch::Context* each : on_lanes) {
     const std::vector<client::Row> rows = {row, filler};
-    if (each->judge(family.kind, rows, high_s)[0] != expected || each->info().cpu_faults != 0)
+    if (client::answers_to(*each, family.kind, rows, high_s)[0] != expected ||
+        each->info().cpu_faults != 0)
       std::abort();
   }
   return 0;

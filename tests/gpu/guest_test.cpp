@@ -49,7 +49,7 @@ class Guest : public GpuTest {
   }
 
   Row row_ = Sample(Check::kEcdsa, 1).rows[0];
-  k1b_config config_ = client::config_for(K1B_BACKEND_CUDA);
+  k1b_config config_ = k1batch::config_for(K1B_BACKEND_CUDA);
 };
 
 TEST_F(Guest, MemoryKeepsToItsCapAtTenMillionRows) {
@@ -74,7 +74,7 @@ TEST_F(Guest, MemoryKeepsToItsCapAtTenMillionRows) {
 TEST_F(Guest, OpensSoonAfterCudaItself) {
   ASSERT_EQ(cudaFree(nullptr), cudaSuccess);
   std::optional<Context> context;
-  const double time = seconds([&] { context.emplace(client::config_for(K1B_BACKEND_AUTO)); });
+  const double time = seconds([&] { context.emplace(k1batch::config_for(K1B_BACKEND_AUTO)); });
   report("seconds to open", time);
   EXPECT_EQ(context->info().backend, K1B_BACKEND_CUDA);
   // Most of it is the generator's table, so a smaller card may take longer in proportion.

@@ -9,12 +9,12 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(Auto, SwitchesAtItsBreakEven) {
-  k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_AUTO);
   config.gpu_min_rows = 5;
   const Context context(config);
   for (const size_t count : {size_t{4}, size_t{5}}) {
     const Sample sample(Check::kSchnorr, count);
-    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+    EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
   }
   EXPECT_EQ(context.info().cpu_rows, 4U);
   EXPECT_EQ(context.info().gpu_rows, 5U);

@@ -13,7 +13,7 @@ class Damage : public StandInTest {
   // answers or none, and returns the status.
   static k1b_status run(const Sample& sample, const std::function<void()>& damage) {
     reset_stand_in();
-    k1b_config config = client::config_for(K1B_BACKEND_CUDA);
+    k1b_config config = k1batch::config_for(K1B_BACKEND_CUDA);
     config.threads = 1;
     const Context context(config);
     damage();
@@ -111,20 +111,20 @@ TEST_F(Damage, NoThreadTouchesAJobPastItsChunk) {
 }
 
 TEST_F(Damage, AutoRedoesARowThatFailsItsSelfCheck) {
-  k1b_config config = client::config_for(K1B_BACKEND_AUTO);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_AUTO);
   config.gpu_min_rows = 1;
   const Context context(config);
   flip(
       Step::kPairedMultiply,
       [](const Chunk& chunk) -> auto& { return chunk.jobs[0].generator_part; }, 9)();
   const Sample sample(Check::kRecover, 3);
-  EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
   EXPECT_EQ(context.info().device_status, K1B_ERROR_DEVICE_FAULT);
   EXPECT_EQ(context.info().cpu_rows, 3U);
 }
 
 TEST_F(Damage, TheSelfTestNoticesARareRowThatTakesTheUsualPath) {
-  const Context context(client::config_for(K1B_BACKEND_CUDA));
+  const Context context(k1batch::config_for(K1B_BACKEND_CUDA));
   stand_in().after_launch = [](const Launch& launch, const Chunk& chunk) {
     if (launch.step == Step::kPose) chunk.jobs[0].force_loss = 0;
   };

@@ -24,7 +24,7 @@ size_t small_slots() { return Layout(K1B_MIN_DEVICE_MEMORY, 1).small.count; }
 struct Errand {
   Errand(const Context& context, size_t seed)
       : sample(kChecks.at(seed % 4), 1 + seed % 3, seed), batch(context) {
-    for (const Row& row : sample.rows) batch.add(sample.kind, row);
+    for (const Row& row : sample.rows) add_row(batch, sample.kind, row);
     const auto done = [](void* user, k1b_status status) {
       static_cast<Errand*>(user)->statuses.push_back(status);
     };
@@ -38,7 +38,7 @@ struct Errand {
     uint8_t valid = 0;
     EXPECT_EQ(k1b_batch_result(batch.get(), 0, &valid, nullptr, nullptr), status);
     for (size_t i = 0; status == K1B_OK && i < sample.rows.size(); ++i) {
-      EXPECT_TRUE(batch.result(i) == sample.answers[i]);
+      EXPECT_TRUE(answer_of(batch, i) == sample.answers[i]);
     }
     return status;
   }
@@ -51,7 +51,7 @@ struct Errand {
 class Dispatch : public StandInTest {
  protected:
   static k1b_config config(k1b_backend backend, size_t gpu_min_rows = 1) {
-    k1b_config config = client::config_for(backend);
+    k1b_config config = k1batch::config_for(backend);
     config.threads = 2;
     config.timeout_ms = 600'000;
     config.gpu_min_rows = gpu_min_rows;
@@ -113,9 +113,9 @@ TEST_F(Dispatch, ASmallCallPassesALargeOneThatHoldsEverySlot) {
     released.wait();
   };
   auto answers =
-      std::async(std::launch::async, [&] { return context.judge(large.kind, large.rows); });
+      std::async(std::launch::async, [&] { return answers_to(context, large.kind, large.rows); });
   stalled.get_future().wait();
-  EXPECT_TRUE(context.judge(small.kind, small.rows) == small.answers);
+  EXPECT_TRUE(answers_to(context, small.kind, small.rows) == small.answers);
   release.set_value();
   EXPECT_TRUE(answers.get() == large.answers);
 }
@@ -136,12 +136,12 @@ TEST_F(Dispatch, ShortRowsPassLongMessages) {
   std::vector<std::future<void>> callers;
   while (callers.size() < small_slots()) {
     callers.push_back(std::async(std::launch::async, [&] {
-      context.judge(Check::kSchnorr, {&row, 1});
+      answers_to(context, Check::kSchnorr, {&row, 1});
     }));
     while (stalled < callers.size()) std::this_thread::sleep_for(100us);
   }
   auto answers =
-      std::async(std::launch::async, [&] { return context.judge(small.kind, small.rows); });
+      std::async(std::launch::async, [&] { return answers_to(context, small.kind, small.rows); });
   EXPECT_EQ(answers.wait_for(20s), std::future_status::ready);
   release.set_value();
   EXPECT_TRUE(answers.get() == small.answers);

@@ -14,7 +14,7 @@ class Faults : public StandInTest {
  protected:
   // The poll that follows the stand-in's work says "idle", so even a short timeout is safe.
   static k1b_config config(k1b_backend backend) {
-    k1b_config config = client::config_for(backend);
+    k1b_config config = k1batch::config_for(backend);
     config.timeout_ms = 1;
     config.threads = 1;
     config.gpu_min_rows = 1;
@@ -85,7 +85,7 @@ TEST_F(Faults, AtEveryDeviceCallOfABatch) {
           prepare_for(fault);
           const Context context(config(backend));
           // Leaves every buffer full of well-formed answers for other rows.
-          ASSERT_TRUE(context.judge(earlier.kind, earlier.rows) == earlier.answers);
+          ASSERT_TRUE(answers_to(context, earlier.kind, earlier.rows) == earlier.answers);
           stand_in().fail(fault, index);
           expect_call_survives(backend, fault, sample, context);
         }
@@ -127,7 +127,7 @@ TEST_F(Faults, AShortageAtOpeningLastsUntilTheNextOpening) {
   const Sample sample(Check::kEcdsa, 3);
   stand_in().fail(Fault::kOutOfMemory, 0);
   const Context first(config(K1B_BACKEND_AUTO));
-  EXPECT_TRUE(first.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_TRUE(answers_to(first, sample.kind, sample.rows) == sample.answers);
   EXPECT_EQ(first.info().gpu_rows, 0U);
   EXPECT_EQ(first.info().backend, K1B_BACKEND_CPU);
   EXPECT_EQ(Context(config(K1B_BACKEND_AUTO)).info().backend, K1B_BACKEND_CUDA);
@@ -154,7 +154,7 @@ TEST_F(Faults, ABatchAllocatesNothing) {
   const Row& row = sample.rows[0];
   Bytes valid(sample.rows.size());
   for (const k1b_backend backend : {K1B_BACKEND_CUDA, K1B_BACKEND_CPU}) {
-    const Context context(client::config_for(backend));
+    const Context context(k1batch::config_for(backend));
     const int64_t allocations = stand_in().allocations;
     fail_allocation(0);
     const k1b_status status = k1b_ecdsa_recover(
@@ -165,6 +165,20 @@ TEST_F(Faults, ABatchAllocatesNothing) {
     EXPECT_EQ(status, K1B_OK);
     EXPECT_TRUE(none);
     EXPECT_EQ(stand_in().allocations, allocations);
+  }
+}
+
+TEST_F(Faults, NoGuessHoldsIfItsRowsWereNotJudged) {
+  const Context context(k1batch::config_for(K1B_BACKEND_CUDA));
+  const Row row = Sample(Check::kSchnorr, 1).rows[0];
+  for (const bool fails : {false, true}) {
+    k1batch::Block<int> block(context);
+    int input = 7;
+    ASSERT_TRUE(block.defer(input, 0, [&](const k1batch::Guess& guess) {
+      return guess.schnorr(row.message, row.signature, std::span(row.key).first(32));
+    }));
+    if (fails) stand_in().fail(Fault::kError, 0);
+    EXPECT_EQ(block.settle(), std::vector<int>(fails ? 1 : 0, 7));
   }
 }
 
@@ -194,7 +208,7 @@ TEST_F(Faults, ALossAmongManyThreadsLeavesNobodyWaiting) {
     std::vector<std::future<bool>> callers(12);
     for (auto& caller : callers) {
       caller = std::async(std::launch::async, [&] {
-        return context.judge(sample.kind, sample.rows) == sample.answers;
+        return answers_to(context, sample.kind, sample.rows) == sample.answers;
       });
     }
     for (auto& caller : callers) EXPECT_TRUE(caller.get());
@@ -228,7 +242,7 @@ TEST_F(Faults, WithoutADeviceAutoUsesTheCpuAndSaysWhy) {
     k1b_context* refused = nullptr;
     EXPECT_EQ(k1b_open(&on_cuda, &refused), cause);
     const Context context(config(K1B_BACKEND_AUTO));
-    EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+    EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
     EXPECT_EQ(context.info().backend, K1B_BACKEND_CPU);
     EXPECT_EQ(context.info().device_status, cause);
   }

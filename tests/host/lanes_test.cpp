@@ -42,13 +42,13 @@ TEST_P(Lanes, AnyMixOfConstructedRowsSharesGroups) {
     std::vector<const Answer*> expected;
     while (expected.size() < count) {
       const auto& [kind, row, answer] = cases[random.below(cases.size())];
-      batch.add(kind, row);
+      add_row(batch, kind, row);
       expected.push_back(&answer);
     }
     ASSERT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_OK);
     ASSERT_EQ(k1b_batch_wait(batch.get()), K1B_OK);
     for (size_t i = 0; i < count; ++i)
-      ASSERT_TRUE(batch.result(i) == *expected[i]) << i << " of " << count;
+      ASSERT_TRUE(answer_of(batch, i) == *expected[i]) << i << " of " << count;
   }
   EXPECT_GT(context.info().cpu_detour_rows, 0U);
   EXPECT_EQ(context.info().cpu_faults, 0U);
@@ -64,7 +64,7 @@ TEST_P(Lanes, ARowWithAFlippedBitGoesToLibsecp256k1AndIsCounted) {
   for (const Check kind : kChecks) {
     const Sample sample = Sample(kind, 2).repeated(8);
     hooks = {};
-    ASSERT_TRUE(context.judge(kind, sample.rows) == sample.answers);
+    ASSERT_TRUE(answers_to(context, kind, sample.rows) == sample.answers);
     const auto live_values = static_cast<size_t>(hooks.live_values);
     size_t harmful = 0;
     size_t caught = 0;
@@ -72,12 +72,13 @@ TEST_P(Lanes, ARowWithAFlippedBitGoesToLibsecp256k1AndIsCounted) {
       const auto when = static_cast<int64_t>(random.below(live_values));
       const vectors::Random before = random;
       hooks = {.strike_at = when, .strike = &strike, .self_checks = false};
-      if (context.judge(kind, sample.rows) == sample.answers) continue;
+      if (answers_to(context, kind, sample.rows) == sample.answers) continue;
       ++harmful;
       random = before;
       const uint64_t faults = context.info().cpu_faults;
       hooks = {.strike_at = when, .strike = &strike};
-      if (context.judge(kind, sample.rows) == sample.answers && context.info().cpu_faults > faults)
+      if (answers_to(context, kind, sample.rows) == sample.answers &&
+          context.info().cpu_faults > faults)
         ++caught;
     }
     EXPECT_GT(harmful, 15U) << name_of(kind);
@@ -94,7 +95,7 @@ TEST_P(Lanes, AnEngineThatFailsItsTestIsNotUsed) {
   EXPECT_EQ(context.info().cpu_engine, K1B_ENGINE_LIBSECP256K1);
   EXPECT_GT(context.info().cpu_faults, 0U);
   const Sample sample(Check::kEcdsa, 9);
-  EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
 }
 
 TEST_P(Lanes, AutoUsesThemAfterAGpuFault) {
@@ -108,7 +109,7 @@ TEST_P(Lanes, AutoUsesThemAfterAGpuFault) {
   const Sample sample(Check::kRecover, 9);
   stand_in().fail(Fault::kError, 0);
   hooks = {};
-  EXPECT_TRUE(context.judge(sample.kind, sample.rows) == sample.answers);
+  EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
   EXPECT_EQ(context.info().device_faults, 1U);
   EXPECT_GT(hooks.live_values, 1000);
 }

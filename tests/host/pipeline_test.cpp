@@ -23,7 +23,7 @@ TEST(Layout, KeepsToEveryBudgetOnEveryCard) {
       ASSERT_GE(layout.table_bits, GeneratorTable::kMinBits);
     }
   }
-  const Layout h100(client::config_for(K1B_BACKEND_CUDA).max_device_memory, 132);
+  const Layout h100(k1batch::config_for(K1B_BACKEND_CUDA).max_device_memory, 132);
   EXPECT_LE(h100.device_bytes(), size_t{1} << 30);
   EXPECT_GE(h100.small.rows, 8192U);  // A whole block is one small batch.
 }
@@ -39,14 +39,14 @@ TEST(Plans, ThroughputKernelsHaveOneLongStep) {
 TEST(Pipeline, InfoReportsWhatIsAllocated) {
   reset_stand_in();
   {
-    const k1b_info info = Context(client::config_for(K1B_BACKEND_CUDA)).info();
+    const k1b_info info = Context(k1batch::config_for(K1B_BACKEND_CUDA)).info();
     EXPECT_EQ(stand_in().allocations, 2);
     EXPECT_EQ(stand_in().live_bytes, 0);
-    const Context again(client::config_for(K1B_BACKEND_CUDA));
+    const Context again(k1batch::config_for(K1B_BACKEND_CUDA));
     EXPECT_EQ(stand_in().live_bytes, info.device_bytes + info.pinned_bytes);
   }
   const int64_t calls = stand_in().calls;
-  const Context on_cpu(client::config_for(K1B_BACKEND_CPU));
+  const Context on_cpu(k1batch::config_for(K1B_BACKEND_CPU));
   EXPECT_EQ(stand_in().calls, calls);
 }
 

@@ -12,7 +12,8 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD"])
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
-BLOCK_OUTPUT = "block 0 is valid\ninput 1 runs again\nblock 1 is invalid\n"
+VERIFY_OUTPUT = "row 0 is valid\nrow 1 is invalid\n"
+BLOCK_OUTPUT = "the block is valid\nthe forgery is invalid\n"
 IMPOSTOR_OUTPUT = "ok, valid 1, 0 calls to the program's copy\n"
 
 
@@ -86,10 +87,14 @@ class Installed(InTemporaryFolder):
 
     def test_find_package(self):
         self.build(EXAMPLES / "c", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.assertEqual(self.output("build/verify"), VERIFY_OUTPUT)
+
+    def test_the_cpp_example(self):
+        self.build(EXAMPLES / "cpp", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.assertEqual(self.output("build/check_block"), BLOCK_OUTPUT)
 
     def test_pkg_config(self):
-        self.assertEqual(self.compile_and_run(EXAMPLES / "c/check_block.c"), BLOCK_OUTPUT)
+        self.assertEqual(self.compile_and_run(EXAMPLES / "c/verify.c"), VERIFY_OUTPUT)
 
     def test_the_debian_package(self):
         self.output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")
@@ -114,9 +119,8 @@ class Installed(InTemporaryFolder):
         self.assertEqual(result, IMPOSTOR_OUTPUT)
 
     def test_what_the_library_exports_and_needs(self):
-        declared = re.findall(
-            r"K1B_API [^(\n]*?(k1b_\w+)\(", (self.prefix / "include/k1batch.h").read_text()
-        )
+        headers = "".join(each.read_text() for each in (self.prefix / "include").glob("*.h"))
+        declared = re.findall(r"K1B_API [^(\n]*?(k1b_\w+)\(", headers)
         exported = self.output("nm", "-D", "--defined-only", "-j", self.library).split()
         self.assertEqual(sorted(exported), sorted(declared))
         dynamic = self.output("readelf", "-d", self.library)

@@ -32,8 +32,8 @@ void BackendTest::TearDown() {
 }
 
 k1b_config config_of(k1b_backend parameter) {
-  if (parameter < kOnAvx2) return client::config_for(parameter);
-  k1b_config config = client::config_for(K1B_BACKEND_CPU);
+  if (parameter < kOnAvx2) return k1batch::config_for(parameter);
+  k1b_config config = k1batch::config_for(K1B_BACKEND_CPU);
   config.max_cpu_engine = parameter == kOnAvx2 ? K1B_ENGINE_AVX2 : K1B_ENGINE_IFMA;
   return config;
 }
@@ -56,7 +56,7 @@ void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
   const auto expect_run = [&](size_t first, size_t count) {
     std::vector<Row> batch;
     for (size_t i = first; i < first + count; ++i) batch.push_back(rows[i % rows.size()]);
-    const std::vector<Answer> found = context().judge(kind, batch, high_s);
+    const std::vector<Answer> found = answers_to(context(), kind, batch, high_s);
     for (size_t i = 0; i < count; ++i) {
       const size_t row = (first + i) % rows.size();
       ASSERT_EQ(found[i].valid, expected[row].valid)

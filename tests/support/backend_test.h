@@ -5,15 +5,19 @@
 #include <gtest/gtest.h>
 
 #include "programs/generator/oracles.h"
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 namespace k1b::test {
 
+using client::add_row;
 using client::Answer;
-using client::Batch;
+using client::answer_of;
+using client::answers_to;
 using client::Bytes;
-using client::Context;
 using client::Row;
+using client::senders_of;
+using k1batch::Batch;
+using k1batch::Context;
 
 // Whether the status says that this machine or build has no GPU, as opposed to a broken one.
 inline bool means_no_gpu(k1b_status status) {

@@ -1,20 +1,13 @@
-// The C API for C++ programs that hold Rows.
+// The library's calls for programs that hold Rows, and learn which check to make as they run.
 #pragma once
 
-#include <memory>
-
-#include "k1batch.h"
+#include "k1batch.hpp"
 #include "programs/shared/row.h"
 
 namespace k1b::client {
 
-k1b_config config_for(k1b_backend backend);
-
 // As the commands' option spells it.
 const char* name_of_backend(k1b_backend backend);
-
-// Throws std::runtime_error with the status's sentence, unless it is K1B_OK.
-void throw_on_error(k1b_status status);
 
 // Where the fields of a batch lie.
 struct RowViews {
@@ -57,34 +50,16 @@ struct Sender {
   bool operator==(const Sender&) const = default;
 };
 
-class Context {
- public:
-  explicit Context(const k1b_config& config);
-
-  k1b_context* get() const { return context_.get(); }
-  k1b_info info() const;
-  std::vector<Answer> judge(Check kind, std::span<const Row> rows,
-                            k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
-  std::vector<Sender> senders(const Transactions& transactions, uint64_t chain_id = 1,
-                              k1b_high_s high_s = K1B_HIGH_S_REJECT) const;
-
- private:
-  std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};
-};
-
 // Makes the add of that kind.
 k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, size_t* number);
 
-class Batch {
- public:
-  explicit Batch(const Context& context);
-
-  k1b_batch* get() const { return batch_.get(); }
-  size_t add(Check kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_ACCEPT) const;
-  Answer result(size_t row) const;
-
- private:
-  std::unique_ptr<k1b_batch, void (*)(k1b_batch*)> batch_{nullptr, k1b_batch_destroy};
-};
+// These throw a status that is not K1B_OK.
+std::vector<Answer> answers_to(const k1batch::Context& context, Check kind,
+                               std::span<const Row> rows, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+std::vector<Sender> senders_of(const k1batch::Context& context, const Transactions& transactions,
+                               uint64_t chain_id = 1, k1b_high_s high_s = K1B_HIGH_S_REJECT);
+size_t add_row(const k1batch::Batch& batch, Check kind, const Row& row,
+               k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
+Answer answer_of(const k1batch::Batch& batch, size_t row);
 
 }  // namespace k1b::client

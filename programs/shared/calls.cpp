@@ -1,7 +1,6 @@
-#include "programs/shared/context.h"
+#include "programs/shared/calls.h"
 
 #include <map>
-#include <stdexcept>
 
 namespace k1b::client {
 namespace {
@@ -26,19 +25,8 @@ k1b_status judge_alike(k1b_context* context, Check kind, std::span<const Row> ro
 
 }  // namespace
 
-k1b_config config_for(k1b_backend backend) {
-  k1b_config config;
-  k1b_config_init(&config, sizeof config);
-  config.backend = backend;
-  return config;
-}
-
 const char* name_of_backend(k1b_backend backend) {
   return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<size_t>(backend));
-}
-
-void throw_on_error(k1b_status status) {
-  if (status != K1B_OK) throw std::runtime_error(k1b_status_string(status));
 }
 
 RowViews views_of(const Row& first, size_t stride) {
@@ -83,34 +71,23 @@ k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1
   return K1B_OK;
 }
 
-Context::Context(const k1b_config& config) {
-  k1b_context* opened = nullptr;
-  throw_on_error(k1b_open(&config, &opened));
-  context_.reset(opened);
-}
-
-k1b_info Context::info() const {
-  k1b_info info;
-  throw_on_error(k1b_get_info(get(), &info, sizeof info));
-  return info;
-}
-
-std::vector<Answer> Context::judge(Check kind, std::span<const Row> rows, k1b_high_s high_s) const {
+std::vector<Answer> answers_to(const k1batch::Context& context, Check kind,
+                               std::span<const Row> rows, k1b_high_s high_s) {
   std::vector<Answer> answers;
-  throw_on_error(client::judge(get(), kind, rows, high_s, answers));
+  k1batch::throw_on_error(judge(context.get(), kind, rows, high_s, answers));
   return answers;
 }
 
-std::vector<Sender> Context::senders(const Transactions& transactions, uint64_t chain_id,
-                                     k1b_high_s high_s) const {
-  std::vector<Sender> found(transactions.size());
-  if (found.empty()) return found;
-  Bytes valid(found.size());
-  Bytes reasons(found.size());
-  throw_on_error(k1b_ethereum_senders(
-      get(), found.size(), transactions.bytes.data(), transactions.offsets.data(), chain_id, high_s,
-      {&found[0].address, sizeof(Sender)}, valid.data(), reasons.data()));
-  for (size_t i = 0; i < found.size(); ++i) found[i].reason = reasons[i];
+std::vector<Sender> senders_of(const k1batch::Context& context, const Transactions& transactions,
+                               uint64_t chain_id, k1b_high_s high_s) {
+  const size_t count = transactions.size();
+  std::vector<k1batch::Address> addresses(count);
+  Bytes valid(count);
+  Bytes reasons(count);
+  context.ethereum_senders(transactions.bytes, transactions.offsets, chain_id, high_s, addresses,
+                           valid, reasons);
+  std::vector<Sender> found(count);
+  for (size_t i = 0; i < count; ++i) found[i] = {reasons[i], addresses[i]};
   return found;
 }
 
@@ -131,22 +108,15 @@ k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, 
   }
 }
 
-Batch::Batch(const Context& context) {
-  k1b_batch* created = nullptr;
-  throw_on_error(k1b_batch_create(context.get(), &created));
-  batch_.reset(created);
-}
-
-size_t Batch::add(Check kind, const Row& row, k1b_high_s high_s) const {
+size_t add_row(const k1batch::Batch& batch, Check kind, const Row& row, k1b_high_s high_s) {
   size_t number = 0;
-  throw_on_error(client::add(get(), kind, row, high_s, &number));
+  k1batch::throw_on_error(add(batch.get(), kind, row, high_s, &number));
   return number;
 }
 
-Answer Batch::result(size_t row) const {
+Answer answer_of(const k1batch::Batch& batch, size_t row) {
   Answer answer;
-  throw_on_error(
-      k1b_batch_result(get(), row, &answer.valid, answer.key.data(), answer.address.data()));
+  answer.valid = batch.is_valid(row, &answer.key, &answer.address) ? 1 : 0;
   return answer;
 }
 

@@ -1,0 +1,335 @@
+// k1batch for C++20: owners and spans over k1batch.h and k1batch_bitcoin.h, which state the
+// contract. A status other than K1B_OK is thrown as an Error. It is never a verdict.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <ranges>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "k1batch.h"
+#include "k1batch_bitcoin.h"
+
+namespace k1batch {
+
+class Error : public std::runtime_error {
+ public:
+  explicit Error(k1b_status status)
+      : std::runtime_error(k1b_status_string(status)), status_(status) {}
+  k1b_status status() const { return status_; }
+
+ private:
+  k1b_status status_;
+};
+
+inline void throw_on_error(k1b_status status) {
+  if (status != K1B_OK) throw Error(status);
+}
+
+// The defaults, with this backend.
+inline k1b_config config_for(k1b_backend backend = K1B_BACKEND_AUTO) {
+  k1b_config config;
+  k1b_config_init(&config, sizeof config);
+  config.backend = backend;
+  return config;
+}
+
+// ---- Views of the caller's memory ----
+
+using ByteSpan = std::span<const uint8_t>;
+using Key65 = std::array<uint8_t, 65>;
+using Address = std::array<uint8_t, 20>;
+
+// Exactly so many bytes, from anything that has data() and size(). Throws std::length_error for any
+// other number.
+template <size_t Size>
+class Fixed {
+ public:
+  template <class Bytes>
+  Fixed(const Bytes& bytes) : data_(std::data(bytes)) {  // NOLINT(google-explicit-constructor)
+    if (std::size(bytes) != Size) throw std::length_error("k1batch: a field has the wrong size");
+  }
+  const uint8_t* data() const { return data_; }
+
+ private:
+  const uint8_t* data_;
+};
+
+// One item of Width bytes for each row.
+template <size_t Width>
+class Column {
+ public:
+  // Items that lie side by side, such as a std::vector<std::array<uint8_t, 32>>.
+  template <std::ranges::contiguous_range Items>
+  requires(sizeof(std::ranges::range_value_t<Items>) == Width &&
+           std::is_trivially_copyable_v<std::ranges::range_value_t<Items>>)
+      Column(const Items& items)  // NOLINT(google-explicit-constructor)
+      : Column({std::data(items), Width}, std::size(items)) {}
+
+  // A member of each of some structs.
+  template <std::ranges::contiguous_range Rows, class Item, class Row>
+  requires(sizeof(Item) == Width && std::is_trivially_copyable_v<Item>)
+      Column(const Rows& rows, Item Row::*member)
+      : Column({std::empty(rows) ? nullptr : &(std::data(rows)->*member), sizeof *std::data(rows)},
+               std::size(rows)) {}
+
+  // Any other layout.
+  Column(k1b_in view, size_t count) : view_(view), count_(count) {}
+
+  // Throws std::length_error unless it has so many rows.
+  k1b_in of(size_t count) const {
+    if (count != count_) throw std::length_error("k1batch: the columns differ in length");
+    return view_;
+  }
+
+ private:
+  k1b_in view_;
+  size_t count_;
+};
+
+// ---- Contexts and batches ----
+
+// Any threads may use it at once. Each call has as many rows as `valid` has bytes.
+class Context {
+ public:
+  explicit Context(const k1b_config& config = config_for()) {
+    k1b_context* opened = nullptr;
+    throw_on_error(k1b_open(&config, &opened));
+    context_.reset(opened);
+  }
+
+  k1b_context* get() const { return context_.get(); }
+  void self_test() const { throw_on_error(k1b_self_test(get())); }
+
+  k1b_info info() const {
+    k1b_info info;
+    throw_on_error(k1b_get_info(get(), &info, sizeof info));
+    return info;
+  }
+
+  // With compressed keys.
+  void ecdsa_verify(Column<32> digests, Column<64> signatures, Column<33> keys, k1b_high_s high_s,
+                    std::span<uint8_t> valid) const {
+    constexpr uint32_t kKeySize = 33;
+    const size_t count = valid.size();
+    throw_on_error(k1b_ecdsa_verify(get(), count, digests.of(count), signatures.of(count),
+                                    keys.of(count), {&kKeySize, 0}, high_s, valid.data()));
+  }
+
+  // With keys of any form, each at the start of its 65 bytes, and their sizes as uint32_t.
+  void ecdsa_verify(Column<32> digests, Column<64> signatures, Column<65> keys, Column<4> key_sizes,
+                    k1b_high_s high_s, std::span<uint8_t> valid) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_ecdsa_verify(get(), count, digests.of(count), signatures.of(count),
+                                    keys.of(count), key_sizes.of(count), high_s, valid.data()));
+  }
+
+  // Results that are not wanted may be left empty.
+  void ecdsa_recover(Column<32> digests, Column<64> signatures, Column<1> recovery_ids,
+                     k1b_high_s high_s, std::span<Key65> keys, std::span<Address> addresses,
+                     std::span<uint8_t> valid) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_ecdsa_recover(get(), count, digests.of(count), signatures.of(count),
+                                     recovery_ids.of(count), high_s, wanted(keys, count),
+                                     wanted(addresses, count), valid.data()));
+  }
+
+  void schnorr_verify(Column<32> messages, Column<64> signatures, Column<32> keys,
+                      std::span<uint8_t> valid) const {
+    schnorr_verify(messages.of(valid.size()), 32, signatures, keys, valid);
+  }
+
+  // With messages of another size.
+  void schnorr_verify(k1b_in messages, size_t message_size, Column<64> signatures, Column<32> keys,
+                      std::span<uint8_t> valid) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_schnorr_verify(get(), count, messages, message_size, signatures.of(count),
+                                      keys.of(count), valid.data()));
+  }
+
+  void tweak_check(Column<32> internal_keys, Column<32> tweaks, Column<32> output_keys,
+                   Column<1> parities, std::span<uint8_t> valid) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_tweak_check(get(), count, internal_keys.of(count), tweaks.of(count),
+                                   output_keys.of(count), parities.of(count), valid.data()));
+  }
+
+  // `offsets` has one item more than there are transactions.
+  void ethereum_senders(ByteSpan bytes, std::span<const uint64_t> offsets, uint64_t chain_id,
+                        k1b_high_s high_s, std::span<Address> addresses, std::span<uint8_t> valid,
+                        std::span<k1b_reason> reasons = {}) const {
+    const size_t count = valid.size();
+    if (offsets.size() != count + 1 || offsets.back() > bytes.size())
+      throw std::length_error("k1batch: the offsets do not fit");
+    throw_on_error(k1b_ethereum_senders(get(), count, bytes.data(), offsets.data(), chain_id,
+                                        high_s, wanted(addresses, count), valid.data(),
+                                        static_cast<k1b_reason*>(wanted(reasons, count).base)));
+  }
+
+ private:
+  template <class Item>
+  static k1b_out wanted(std::span<Item> items, size_t count) {
+    if (items.empty()) return {};
+    return {items.data(), Column<sizeof(Item)>(items).of(count).stride};
+  }
+
+  std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};
+};
+
+// It must end before its context. Each add returns its row's number.
+class Batch {
+ public:
+  explicit Batch(const Context& context) {
+    k1b_batch* created = nullptr;
+    throw_on_error(k1b_batch_create(context.get(), &created));
+    batch_.reset(created);
+  }
+
+  k1b_batch* get() const { return batch_.get(); }
+  void clear() const { throw_on_error(k1b_batch_clear(get())); }
+
+  size_t add_ecdsa(Fixed<32> digest, Fixed<64> signature, ByteSpan key, k1b_high_s high_s) const {
+    return add(k1b_batch_add_ecdsa, digest.data(), signature.data(), key.data(), key.size(),
+               high_s);
+  }
+  size_t add_recover(Fixed<32> digest, Fixed<64> signature, uint8_t recovery_id,
+                     k1b_high_s high_s) const {
+    return add(k1b_batch_add_recover, digest.data(), signature.data(), recovery_id, high_s);
+  }
+  size_t add_schnorr(ByteSpan message, Fixed<64> signature, Fixed<32> key) const {
+    return add(k1b_batch_add_schnorr, message.data(), message.size(), signature.data(), key.data());
+  }
+  size_t add_tweak(Fixed<32> internal_key, Fixed<32> tweak, Fixed<32> output_key,
+                   uint8_t parity) const {
+    return add(k1b_batch_add_tweak, internal_key.data(), tweak.data(), output_key.data(), parity);
+  }
+
+  void submit() const { throw_on_error(k1b_batch_submit(get(), nullptr, nullptr)); }
+
+  // Calls done(status) on one of the library's threads. `done` must last until then.
+  template <class Callback>
+  void submit(Callback& done) const {
+    const auto call = [](void* user, k1b_status status) {
+      (*static_cast<Callback*>(user))(status);
+    };
+    throw_on_error(
+        k1b_batch_submit(get(), call, const_cast<std::remove_const_t<Callback>*>(&done)));
+  }
+
+  void wait() const { throw_on_error(k1b_batch_wait(get())); }
+
+  // The key and the address are written only if they are given.
+  bool is_valid(size_t row, Key65* key = nullptr, Address* address = nullptr) const {
+    uint8_t valid = 0;
+    throw_on_error(k1b_batch_result(get(), row, &valid, key == nullptr ? nullptr : key->data(),
+                                    address == nullptr ? nullptr : address->data()));
+    return valid == 1;
+  }
+
+ private:
+  size_t add(auto function, auto... arguments) const {
+    size_t row = 0;
+    throw_on_error(function(get(), arguments..., &row));
+    return row;
+  }
+
+  std::unique_ptr<k1b_batch, void (*)(k1b_batch*)> batch_{nullptr, k1b_batch_destroy};
+};
+
+// ---- DER. A failed parse gives a signature that never verifies. ----
+
+inline std::array<uint8_t, 64> signature_from_der(ByteSpan der) {
+  std::array<uint8_t, 64> signature{};
+  k1b_signature_from_der(der.data(), der.size(), signature.data());
+  return signature;
+}
+
+inline std::array<uint8_t, 64> signature_from_der_lax(ByteSpan der) {
+  std::array<uint8_t, 64> signature{};
+  k1b_signature_from_der_lax(der.data(), der.size(), signature.data());
+  return signature;
+}
+
+// ---- Bitcoin's scripts. docs/bitcoin.md is the guide. ----
+
+// Stands in for an input's signature checks. It is false while the node is checking for itself.
+class Guess {
+ public:
+  Guess() = default;
+  explicit Guess(k1b_guess* guess) : guess_(guess) {}
+  explicit operator bool() const { return guess_ != nullptr; }
+
+  // Each returns the answer that the interpreter must go on with.
+  [[nodiscard]] bool ecdsa(Fixed<32> digest, ByteSpan der, ByteSpan key) const {
+    return k1b_guess_ecdsa(guess_, digest.data(), {der.data(), der.size()},
+                           {key.data(), key.size()}) != 0;
+  }
+  [[nodiscard]] bool schnorr(Fixed<32> digest, Fixed<64> signature, Fixed<32> key) const {
+    return k1b_guess_schnorr(guess_, digest.data(), signature.data(), key.data()) != 0;
+  }
+  [[nodiscard]] bool taproot(Fixed<32> internal_key, Fixed<32> merkle_root, Fixed<32> output_key,
+                             bool parity) const {
+    return k1b_guess_taproot(guess_, internal_key.data(), merkle_root.data(), output_key.data(),
+                             parity ? 1 : 0) != 0;
+  }
+
+  // Keep the result until the loop of OP_CHECKMULTISIG has ended.
+  [[nodiscard]] auto multisig(size_t signatures, size_t keys) const {
+    k1b_guess_multisig_begin(guess_, signatures, keys);
+    return std::unique_ptr<k1b_guess, void (*)(k1b_guess*)>(guess_, k1b_guess_multisig_end);
+  }
+
+ private:
+  k1b_guess* guess_ = nullptr;
+};
+
+// The inputs of one block that have run on guesses. An Input is whatever the node needs to run one
+// again. Any threads may defer at once.
+template <class Input>
+class Block {
+ public:
+  // If the library cannot make one, nothing is deferred.
+  explicit Block(const Context& context, size_t max_rows = 0) {
+    k1b_block* created = nullptr;
+    k1b_block_create(context.get(), max_rows, &created);
+    block_.reset(created);
+  }
+
+  // Calls script(guess), unless that would not pay. If this returns true, the input has been moved
+  // into the block. Otherwise it is untouched, and the node must check it itself.
+  template <class Script>
+  [[nodiscard]] bool defer(Input& input, size_t hashed_size, Script script) {
+    k1b_guess* guess = k1b_guess_open(block_.get(), hashed_size);
+    if (guess == nullptr || k1b_guess_close(guess, script(Guess(guess)) ? 1 : 0) == 0) return false;
+    const std::lock_guard lock(mutex_);
+    deferred_.emplace_back(guess, std::move(input));
+    return true;
+  }
+
+  // Call it when every script has ended. Returns the inputs that the node must still check itself.
+  [[nodiscard]] std::vector<Input> settle() {
+    k1b_block_settle(block_.get(), &counts_);
+    std::vector<Input> left;
+    const std::lock_guard lock(mutex_);
+    for (auto& [guess, input] : deferred_) {
+      if (k1b_guess_held(guess) == 0) left.push_back(std::move(input));
+    }
+    deferred_.clear();
+    return left;
+  }
+
+  // Once it is settled.
+  const k1b_block_counts& counts() const { return counts_; }
+
+ private:
+  std::unique_ptr<k1b_block, void (*)(k1b_block*)> block_{nullptr, k1b_block_destroy};
+  k1b_block_counts counts_ = {};
+  std::mutex mutex_;
+  std::deque<std::pair<const k1b_guess*, Input>> deferred_;
+};
+
+}  // namespace k1batch
