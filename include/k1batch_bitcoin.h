@@ -39,7 +39,7 @@ typedef struct k1b_guess k1b_guess;
 
 /* `max_rows` is the block's budget, or 0 for the default. A check takes one row, and an input at
  * least one. Inputs that come after the budget is spent are not deferred. A block keeps under 100
- * bytes for each input, and about 0.5 MiB for each thread that is using it.
+ * bytes for each input, and about 1 MiB for each thread that has used it.
  *
  * On failure *block is NULL, which defers nothing. The block must end before its context. */
 K1B_API k1b_status k1b_block_create(k1b_context* context, size_t max_rows, k1b_block** block);

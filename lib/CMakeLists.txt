@@ -17,7 +17,7 @@ add_library(k1batch_host OBJECT
   ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
   ethereum/hasher.cpp ethereum/transaction.cpp ethereum/transaction_rows.cpp
-  bitcoin/block.cpp bitcoin/claim.cpp
+  bitcoin/block.cpp bitcoin/claim.cpp bitcoin/lot.cpp
   api/batch.cpp api/batch_calls.cpp api/bitcoin_calls.cpp api/blocking_calls.cpp
   api/context_calls.cpp api/row_store.cpp api/status.cpp)
 set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})

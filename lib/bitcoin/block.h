@@ -4,8 +4,7 @@
 #include <deque>
 
 #include "k1batch_bitcoin.h"
-#include "lib/bitcoin/claim.h"
-#include "lib/context/context.h"
+#include "lib/bitcoin/lot.h"
 
 struct k1b_guess {
   // A guess only moves down this list, and any misuse takes it to the end.
@@ -29,7 +28,7 @@ struct k1b_block {
   // Null if the node should check the input itself.
   k1b_guess* open(size_t hashed_size);
 
-  // Returns whether the guess may hold.
+  // Returns whether the guess may hold. If not, the caller fails it.
   bool close(k1b_guess& guess, bool script_passed);
 
   k1b_block_counts settle();
@@ -37,29 +36,28 @@ struct k1b_block {
   bool is_inherited() const { return birthplace_.is_inherited(); }
 
  private:
-  // Claims that are judged together, by the thread that brings the last of them.
-  struct Lot {
-    struct Entry {
-      k1b_guess* guess;
-      std::unique_ptr<k1b::bitcoin::Claim> claim;
-    };
-    std::vector<Entry> entries;
-    size_t rows = 0;
+  // Script threads come in bursts of a microsecond an input, so each CPU has a lock of its own.
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::deque<k1b_guess> guesses;
+    k1b::bitcoin::Lot lot;
   };
 
+  Shard& own_shard();
+  bool has_gpu() const { return info_.backend == K1B_BACKEND_CUDA; }
   bool is_worth_deferring(size_t hashed_size) const;
-  void judge(const Lot& lot);
+  void judge_closed(bool alone);
 
   k1b_context& context_;
   const k1b::Birthplace birthplace_{};
   const size_t max_rows_;
-  const bool is_quick_;
+  const k1b_info info_;
   std::atomic<bool> is_settled_ = false;
   std::atomic<size_t> wasted_rows_ = 0;  // Of guesses that did not hold.
+  std::array<Shard, 16> shards_;
 
-  std::mutex mutex_;
-  std::deque<k1b_guess> guesses_;
-  Lot lot_;
-  size_t rows_ = 0;  // Each guess counts one as it opens, and the rest as it closes.
-  size_t declined_ = 0;
+  alignas(64) std::atomic<size_t> rows_ =
+      0;                               // A guess counts one as it opens, and the rest as it closes.
+  std::atomic<size_t> judged_at_ = 0;  // What that was when the last lot was taken.
+  std::atomic<size_t> declined_ = 0;
 };

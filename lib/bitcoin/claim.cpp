@@ -24,10 +24,6 @@ Bytes32 bytes_at(const uint8_t* source) {
   return bytes;
 }
 
-bool is_recovery(const PackedRow& row) {
-  return reinterpret_cast<const RowHeader*>(row.bytes)->check == Check::kRecover;
-}
-
 }  // namespace
 
 uint8_t* Claim::new_row(const RowShape& shape) {
@@ -77,7 +73,7 @@ bool Claim::add_to_multisig(const uint8_t* digest, const Signature& signature,
   Multisig& multisig = multisigs_.back();
   const size_t turn = multisig.keys.size();
   expect(turn < multisig.key_count && multisig.signatures > 0);
-  Key& kept = multisig.keys.emplace_back();
+  Multisig::Key& kept = multisig.keys.emplace_back();
   kept.size = key.size();
   if (kept.size <= kept.bytes.size()) std::ranges::copy(key, kept.bytes.begin());
 
@@ -105,35 +101,6 @@ void Claim::end_multisig() {
   expect(multisig.keys.empty() || multisig.keys.size() == multisig.key_count);
   if (multisig.keys.empty()) multisigs_.pop_back();
   in_multisig_ = false;
-}
-
-// Whether libsecp256k1 would parse this key as that point, which is 04 || x || y.
-bool Claim::Key::encodes(const Key65& point) const {
-  const int odd = point.back() & 1;
-  const bool has_its_prefix =
-      size == 33 ? bytes[0] == 2 + odd : size == 65 && (bytes[0] == 4 || bytes[0] == 6 + odd);
-  return has_its_prefix && std::memcmp(&bytes[1], &point[1], size - 1) == 0;
-}
-
-// The loop of OP_CHECKMULTISIG.
-bool Claim::Multisig::holds(const uint8_t* valid, const Key65* recovered) const {
-  size_t matched = 0;
-  for (const Key& key : keys) {
-    if (matched == signatures) break;
-    bool matches = false;
-    for (size_t row = bounds[matched]; row < bounds[matched + 1]; ++row)
-      matches |= valid[row] == 1 && key.encodes(recovered[row]);
-    if (matches) ++matched;
-  }
-  return matched == signatures;
-}
-
-bool Claim::holds(const uint8_t* valid, const Key65* recovered) const {
-  for (size_t row = 0; row < rows_.size(); ++row) {
-    if (valid[row] != 1 && !is_recovery(rows_[row])) return false;
-  }
-  return std::ranges::all_of(multisigs_,
-                             [&](const Multisig& each) { return each.holds(valid, recovered); });
 }
 
 }  // namespace k1b::bitcoin

@@ -1,11 +1,10 @@
 // What one input's script took for granted, as rows.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "lib/request/outputs.h"
+#include "lib/bitcoin/multisig.h"
 #include "lib/request/rows.h"
 
 namespace k1b::bitcoin {
@@ -31,29 +30,9 @@ class Claim {
   bool is_complete() const { return !in_multisig_; }
   std::span<const PackedRow> rows() const { return rows_; }
   RowShape shape() const { return shape_; }
-
-  // From the results of its rows.
-  bool holds(const uint8_t* valid, const Key65* recovered) const;
+  std::vector<Multisig> take_multisigs() { return std::move(multisigs_); }
 
  private:
-  // As the script has it. The bytes of one that is too long are left out.
-  struct Key {
-    size_t size;
-    Key65 bytes;
-
-    bool encodes(const Key65& point) const;
-  };
-
-  // A key verifies a signature exactly if the signature recovers to it. So each signature has a row
-  // for each of its recovery ids, and the keys have none.
-  struct Multisig {
-    size_t signatures, key_count;
-    std::vector<size_t> bounds;  // Signature i has rows [bounds[i], bounds[i + 1]).
-    std::vector<Key> keys = {};
-
-    bool holds(const uint8_t* valid, const Key65* recovered) const;
-  };
-
   uint8_t* new_row(const RowShape& shape);
   void count_ecdsa_rows(size_t count);
   bool add_to_multisig(const uint8_t* digest, const Signature& signature,

@@ -169,14 +169,14 @@ bool k1b_context::leaves_gpu(Request& request) {
   return true;
 }
 
-Error k1b_context::run(const Work& work) noexcept {
+Error k1b_context::run(const Work& work, bool alone) noexcept {
   if (work.count == 0) return {};
   k1b::AwaitedRequest request(work);
   route(request);
   if (request.track != Track::kCpu) gpu_->run(request);
   leaves_gpu(request);
   if (request.track == Track::kCpu && !request.error.failed()) {
-    cpu_.count(cpu_.run(work, is_inherited() ? nullptr : &pool_));
+    cpu_.count(cpu_.run(work, alone || is_inherited() ? nullptr : &pool_));
   }
   return finish(request);
 }

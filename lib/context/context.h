@@ -23,8 +23,9 @@ struct k1b_context {
   // The fastest engine that the user allows, whatever the backend.
   k1b_engine max_cpu_engine() const { return max_cpu_engine_; }
 
-  // A blocking call. If it returns an error, the outputs are zeroed.
-  k1b::Error run(const k1b::Work& work) noexcept;
+  // A blocking call. If it returns an error, the outputs are zeroed. A caller that is `alone` gets
+  // no help on the CPU.
+  k1b::Error run(const k1b::Work& work, bool alone = false) noexcept;
 
   // The same in parts, for a request with at least one row. Its track will settle it.
   void submit(k1b::Request& request);

@@ -1,6 +1,7 @@
 // k1batch_bitcoin.h: a guess holds exactly when the plain checks pass, and never through a misuse.
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "programs/generator/ordinary.h"
@@ -135,15 +136,19 @@ TEST_P(Bitcoin, AMultisigHoldsExactlyIfThePlainLoopPasses) {
   for (size_t round = 0; round < kBlocks; ++round) {
     Block block(context());
     std::vector<size_t> failing;
+    std::vector<size_t> left;
     size_t most_rows = 0;
     for (size_t input = 0; input < kInputs; ++input) {
       const Multisig multisig = random_multisig(random);
       if (!multisig.run(libsecp256k1_verifies)) failing.push_back(input);
       size_t moved = input;
-      ASSERT_TRUE(block.defer(moved, 0, [&](const Guess& guess) { return multisig.run(guess); }));
+      if (!block.defer(moved, 0, [&](const Guess& guess) { return multisig.run(guess); }))
+        left.push_back(input);
       most_rows += std::max<size_t>(4 * multisig.signatures.size(), 1);
     }
-    ASSERT_EQ(block.settle(), failing) << round;
+    std::ranges::copy(block.settle(), std::back_inserter(left));
+    std::ranges::sort(left);
+    ASSERT_EQ(left, failing) << round;
     EXPECT_EQ(block.counts().reruns, failing.size());
     EXPECT_LE(block.counts().rows, most_rows);
     passed += kInputs - failing.size();

@@ -30,6 +30,20 @@ SURVIVORS = {
     ("generator.h", "!any(!digit.is_zero())"): "add_term leaves out a zero digit too",
     ("generator_table.h", "j == 1"): "the first entry is computed again, to the same value",
     ("conclusion.h", "problems.have(Goal::kXModN)"): "sum_y is 0 then, which passes as even",
+    (
+        "conclusion.h",
+        "problems.have(Goal::kOutput)",
+    ): "other rows get their fractions later, or none",
+    ("conclusion.h", "state.open()"): "no group mixes recoveries with rows that get this far",
+    ("point.h", "equal"): "the next update replaces the other rows",
+    ("field.h", "values.has(i)"): "nothing reads the inverse of a value that is left out",
+    (
+        "group.h",
+        "state != State::kFractions",
+    ): "such a row has no inverse, which fails the next check",
+    ("group.h", "!addresses"): "it only saves time",
+    ("challenges.h", "count_ == 0"): "it only saves time",
+    ("passes.h", "group_count_ == 0"): "it only saves time",
 }
 
 SWITCH = """
@@ -71,9 +85,11 @@ def plant(folder):
 def passes(program, mutant):
     command = [program, "--gtest_fail_fast", f"--gtest_filter={TESTS}"]
     environment = {**os.environ, "MUTANT": str(mutant)}
-    return (
-        subprocess.run(command, env=environment, capture_output=True, check=False).returncode == 0
-    )
+    try:
+        subprocess.run(command, env=environment, capture_output=True, check=True, timeout=900)
+    except subprocess.SubprocessError:  # A mutant may also loop for good.
+        return False
+    return True
 
 
 def run(program):

@@ -86,6 +86,19 @@ TEST_P(Lanes, ARowWithAFlippedBitGoesToLibsecp256k1AndIsCounted) {
   }
 }
 
+// Any wrong quotient gives some point of the curve, so only its own check can see it.
+TEST_P(Lanes, AWrongQuotientIsCaught) {
+  const Context context = open();
+  const Sample sample(Check::kRecover, 2);
+  const Strike strike = [](uint8_t* value, size_t /*size*/) { value[0] ^= 1; };
+  hooks = {
+      .strike_at = 0, .strike = &strike, .self_checks = false};  // The product of the divisors.
+  EXPECT_FALSE(answers_to(context, sample.kind, sample.rows) == sample.answers);
+  hooks = {.strike_at = 0, .strike = &strike};
+  EXPECT_TRUE(answers_to(context, sample.kind, sample.rows) == sample.answers);
+  EXPECT_EQ(context.info().cpu_faults, 1U);
+}
+
 TEST_P(Lanes, AnEngineThatFailsItsTestIsNotUsed) {
   bounds_may_break = true;
   const Strike strike = [](uint8_t* value, size_t /*size*/) { value[3] ^= 1; };
