@@ -289,7 +289,8 @@ K1B_API k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, cons
 /* ---- Batches ----
  *
  * A batch collects rows of any kinds one at a time, and has them judged without blocking. Each row
- * gets the verdict that its blocking call would give. Any thread may make any of these calls, at
+ * gets the verdict that its blocking call would give. Batches that wait share the GPU's launches or
+ * the CPU's vectors. Any thread may make any of these calls, at
  * any time before k1b_batch_destroy. Misuse gives a status, never a verdict.
  *
  * A batch belongs to its process. In a forked child each call on an inherited batch or context
@@ -345,7 +346,7 @@ K1B_API k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k
                                     void* user);
 
 /* Blocks until the batch is not in flight and its callback has returned, and gives the status of
- * its last flight. */
+ * its last flight. Meanwhile this thread helps to judge the rows that are waiting. */
 K1B_API k1b_status k1b_batch_wait(k1b_batch* batch);
 
 /* An error, with nothing written, unless the batch finished with K1B_OK. pubkey65 and address20 may

@@ -185,7 +185,7 @@ K1B_ALWAYS_INLINE auto half(const Field52<Isa, A>& a) {
       from_hex("7fffffffffffffffffffffffffffffffffffffffffffffffffffffff7ffffe18");
   const Words odd = a.counted(0) & 1;
   return Half::of([&](int i) K1B_INLINE_LAMBDA {
-    const Words sum =
+    Words sum =
         Isa::add_low_product(a.counted(i) >> 1, odd, Words{} + Half::Base::limb_of(kHalf, i));
     if (i == 4) return sum;
     return Isa::add_low_product(sum, a.counted(i + 1), Words{} + (uint64_t{1} << 51));

@@ -72,8 +72,10 @@ class Judge {
       visit_row(pass.rows[i], [&](const auto& row) {
         Posed& posed = posed_[posed_count_];
         const SchnorrRow* hashed = with_usual_message(pass.rows[i]);
-        if (hashed != nullptr ? !pose_hashed<F>(*hashed, challenges_[i], posed.problem)
-                              : !pose<F>(row, pass.long_messages[i], posed.problem)) {
+        const bool is_well_formed = hashed != nullptr
+                                        ? pose_hashed<F>(*hashed, challenges_[i], posed.problem)
+                                        : pose<F>(row, pass.long_messages[i], posed.problem);
+        if (!is_well_formed) {
           pass.results[i].finding = simd::Finding::kInvalid;
           return;
         }

@@ -52,8 +52,8 @@ class ThreadPool {
 
   size_t size() const { return size_; }
 
-  // Calls work(first, last) on slices that cover [0, count), and returns when
-  // all are done. The caller works too, so a busy pool never holds it up. `work` must not throw.
+  // Calls work(first, last) on slices that cover [0, count), and returns when all are done. The
+  // caller works too, so a busy pool never holds it up. `work` must not throw.
   template <class Work>
   void for_slices(size_t count, const Grain& grain, const Work& work) {
     Loop loop = {count, grain, false, &work, call<Work>};

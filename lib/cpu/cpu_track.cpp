@@ -34,10 +34,8 @@ void CpuTrack::take(Turn& turn) {
   if (const Demand& demand = backlog_.demand(); demand.waiting > 0) {
     const size_t rows = cpu_.grain().slice(demand.rows, turns_.size());
     backlog_.fill(turn.manifest, {rows, kPassBytes});
-    post_turns(
-        lock,
-        std::min((demand.waiting + turn.manifest.count - 1) / turn.manifest.count, kMostWoken),
-        false);
+    const size_t passes_left = (demand.waiting + turn.manifest.count - 1) / turn.manifest.count;
+    post_turns(lock, std::min(passes_left, kMostWoken), false);
     cpu_.count(cpu_.run_pass(turn.manifest.ranges, turn.manifest.count));
     settled = backlog_.settle(turn.manifest, {}, false, lock);
   }

@@ -14,7 +14,7 @@ constexpr size_t kDeepestToSpread = 88;
 constexpr size_t kDeepestCrowdToSpread = 192;
 
 // Up to here the GPU has room for all the rows at once.
-constexpr size_t kDeepestResident = kResidentBlocks<Step::kMultiply> * kMaxBlock;
+constexpr size_t kDeepestResident = size_t{kMaxBlock} * kResidentBlocks<Step::kMultiply>;
 
 }  // namespace
 
