@@ -65,6 +65,11 @@ enum {
   K1B_ERROR_DEVICE_MEMORY = 21,
   K1B_ERROR_THREADS = 22,
 
+  /* Of the calls that find items in RLP. */
+  K1B_ERROR_UNKNOWN_FORM = 30,
+  K1B_ERROR_BAD_RLP = 31,
+  K1B_ERROR_NO_ROOM = 32,
+
   /* No usable GPU. */
   K1B_ERROR_BUILT_WITHOUT_CUDA = 40,
   K1B_ERROR_NO_DRIVER = 41,
@@ -216,7 +221,8 @@ typedef struct {
   size_t stride;
 } k1b_out;
 
-/* Bytes that lie anywhere. `data` may be NULL if `size` is 0. */
+/* Bytes that lie anywhere. `data` may be NULL if `size` is 0. An array of these must not change
+ * during a call that takes it. */
 typedef struct {
   const uint8_t* data;
   size_t size;
@@ -248,13 +254,22 @@ K1B_API k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in
                                       size_t message_size, k1b_in signature64, k1b_in pubkey32,
                                       uint8_t* valid);
 
+/* The same for messages that lie anywhere, each of its own size. */
+K1B_API k1b_status k1b_schnorr_verify_messages(k1b_context* context, size_t count,
+                                               const k1b_bytes* messages, k1b_in signature64,
+                                               k1b_in pubkey32, uint8_t* valid);
+
 /* BIP-341: whether lift_x(internal_key) + tweak * G has the output key's x, and a y of this parity.
  * parity is one byte a row, and above 1 the row is invalid. */
 K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                                    k1b_in tweak32, k1b_in output_key32, k1b_in parity,
                                    uint8_t* valid);
 
-/* Why a transaction has no sender. */
+/* ---- Ethereum ----
+ *
+ * The calls that take a context are blocking calls too. docs/ethereum.md is the guide. */
+
+/* Why a transaction has no sender, or an authorization no authority. */
 typedef uint8_t k1b_reason;
 enum {
   K1B_REASON_NONE = 0,
@@ -269,22 +284,66 @@ enum {
   /* It is longer than K1B_MAX_TRANSACTION_SIZE, and was not read. */
   K1B_REASON_TOO_LARGE = 5,
   /* s is above n/2, and the rule rejects that. Blocks from before Homestead allow it. */
-  K1B_REASON_HIGH_S = 6
+  K1B_REASON_HIGH_S = 6,
+  /* An authorization's nonce is 2^64 - 1, which no account could go past. */
+  K1B_REASON_LAST_NONCE = 7
 };
 
 #define K1B_MAX_TRANSACTION_SIZE (16u << 20)
 
 /* The senders of Ethereum transactions: legacy ones with or without EIP-155, and types 1 to 4.
- * Transaction i is bytes[offsets[i] .. offsets[i + 1]), in EIP-2718 form: what is hashed for its
- * id, so without a blob sidecar. `offsets` has count + 1 items. `bytes` may be NULL if all are
- * empty.
+ * Transaction i is bytes[offsets[i] .. offsets[i + 1]). `offsets` has count + 1 items, and `bytes`
+ * may be NULL if all are empty.
+ *
+ * Each is in EIP-2718 form, and not wrapped in an RLP string as a block holds it. A blob
+ * transaction may have the sidecar of EIP-4844 or of EIP-7594.
  *
  * reason[i] is a k1b_reason, and 0 for a valid row. `reason` may be NULL. Nothing else about a
- * transaction is judged: not its gas, its fees, or the signatures in its authorization list. */
+ * transaction is judged: not its gas, its fees, its blobs, or the signatures of its authorizations.
+ */
 K1B_API k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_t* bytes,
                                         const uint64_t* offsets, uint64_t chain_id,
                                         k1b_high_s high_s, k1b_out address20, uint8_t* valid,
                                         uint8_t* reason);
+
+/* The same for transactions that lie anywhere. */
+K1B_API k1b_status k1b_ethereum_senders_of(k1b_context* context, size_t count,
+                                           const k1b_bytes* transactions, uint64_t chain_id,
+                                           k1b_high_s high_s, k1b_out address20, uint8_t* valid,
+                                           uint8_t* reason);
+
+/* The signers of EIP-7702 authorizations, each the RLP list of its six fields. One is valid if its
+ * chain id is 0 or `chain_id`, its nonce is below 2^64 - 1, its parity is 0 or 1, and its s is low.
+ * The checks on the authority's account are the caller's. */
+K1B_API k1b_status k1b_ethereum_authorities(k1b_context* context, size_t count,
+                                            const k1b_bytes* authorizations, uint64_t chain_id,
+                                            k1b_out address20, uint8_t* valid, uint8_t* reason);
+
+/* What holds the transactions. There is no default: 0 is refused. */
+typedef int32_t k1b_form;
+enum {
+  K1B_FORM_BLOCK = 1, /* [header, transactions, uncles], and from Shanghai on withdrawals. */
+  K1B_FORM_BODY = 2,  /* The same without the header. */
+  K1B_FORM_LIST = 3   /* The transactions alone, as peers also send them. */
+};
+
+/* Finds the transactions in some RLP, as k1b_ethereum_senders_of takes them. They point into `rlp`.
+ * The time is linear in its size.
+ *
+ * K1B_OK             The first *count items of `transactions` are written.
+ * K1B_ERROR_NO_ROOM  There are *count of them, which is more than `capacity`. To ask only for the
+ *                    count, pass NULL and 0.
+ * K1B_ERROR_BAD_RLP  The bytes are not of that form, and *count is 0. A transaction's own fields
+ * are not read here, so one that is malformed is just an invalid row later.
+ *
+ * With any status but K1B_OK, the items hold nothing of use. */
+K1B_API k1b_status k1b_ethereum_split(k1b_bytes rlp, k1b_form form, k1b_bytes* transactions,
+                                      size_t capacity, size_t* count);
+
+/* Finds a transaction's authorizations in the same way. Only type 4 has any. The status is
+ * K1B_ERROR_BAD_RLP for a transaction that is malformed, too large, or of an unknown type. */
+K1B_API k1b_status k1b_ethereum_authorizations(k1b_bytes transaction, k1b_bytes* authorizations,
+                                               size_t capacity, size_t* count);
 
 /* ---- Batches ----
  *
@@ -299,7 +358,8 @@ K1B_API k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, cons
 typedef struct k1b_batch k1b_batch;
 
 /* An add past either limit gives K1B_ERROR_BATCH_FULL. A row takes 192 bytes of memory, and its
- * results up to 86. The second limit counts only messages of over 32 bytes. */
+ * results up to 86. The second limit counts messages of over 32 bytes, and transactions of up to
+ * 2 KiB. Longer transactions are hashed as they are added, and not kept. */
 #define K1B_MAX_BATCH_ROWS (1u << 22)
 #define K1B_MAX_BATCH_MESSAGE_BYTES (1u << 28)
 
@@ -329,6 +389,13 @@ K1B_API k1b_status k1b_batch_add_tweak(k1b_batch* batch, const uint8_t* internal
                                        const uint8_t* tweak32, const uint8_t* output_key32,
                                        uint8_t parity, size_t* row);
 
+/* Adds a recovery of the transaction's sender. Any bytes make a row. If `authorizations` is not
+ * NULL, it also adds a recovery for each of the transaction's authorizations, and gives their
+ * count. Those are the rows right after *row, and their verdicts do not depend on the sender's. */
+K1B_API k1b_status k1b_batch_add_transaction(k1b_batch* batch, k1b_bytes transaction,
+                                             uint64_t chain_id, k1b_high_s high_s, size_t* row,
+                                             size_t* authorizations);
+
 /* Starts on all of the batch's rows, and returns at once. The batch is in flight until its results
  * can be read. It may be empty.
  *
@@ -353,6 +420,10 @@ K1B_API k1b_status k1b_batch_wait(k1b_batch* batch);
  * be NULL. They are zeroed for any row but a valid recovery. */
 K1B_API k1b_status k1b_batch_result(const k1b_batch* batch, size_t row, uint8_t* valid,
                                     uint8_t* pubkey65, uint8_t* address20);
+
+/* In the same way, why a row is invalid, or 0 if it is valid. A row that k1b_batch_add_transaction
+ * did not add can have only K1B_REASON_BAD_SIGNATURE. */
+K1B_API k1b_status k1b_batch_reason(const k1b_batch* batch, size_t row, k1b_reason* reason);
 
 /* ---- DER ----
  *

@@ -59,6 +59,17 @@ class Fixed {
   const uint8_t* data_;
 };
 
+// The C calls' view of some bytes.
+inline k1b_bytes bytes_of(ByteSpan bytes) { return {bytes.data(), bytes.size()}; }
+
+// The same for each item of a range, such as a std::vector<std::vector<uint8_t>>.
+template <std::ranges::range Items>
+std::vector<k1b_bytes> bytes_of_each(const Items& items) {
+  std::vector<k1b_bytes> views;
+  for (const auto& item : items) views.push_back(bytes_of(item));
+  return views;
+}
+
 // One item of Width bytes for each row.
 template <size_t Width>
 class Column {
@@ -151,6 +162,14 @@ class Context {
                                       keys.of(count), valid.data()));
   }
 
+  // With messages that lie anywhere, each of its own size.
+  void schnorr_verify_messages(std::span<const k1b_bytes> messages, Column<64> signatures,
+                               Column<32> keys, std::span<uint8_t> valid) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_schnorr_verify_messages(get(), count, all(messages, count),
+                                               signatures.of(count), keys.of(count), valid.data()));
+  }
+
   void tweak_check(Column<32> internal_keys, Column<32> tweaks, Column<32> output_keys,
                    Column<1> parities, std::span<uint8_t> valid) const {
     const size_t count = valid.size();
@@ -167,14 +186,42 @@ class Context {
       throw std::length_error("k1batch: the offsets do not fit");
     throw_on_error(k1b_ethereum_senders(get(), count, bytes.data(), offsets.data(), chain_id,
                                         high_s, wanted(addresses, count), valid.data(),
-                                        static_cast<k1b_reason*>(wanted(reasons, count).base)));
+                                        all_or_none(reasons, count)));
+  }
+
+  void ethereum_senders(std::span<const k1b_bytes> transactions, uint64_t chain_id,
+                        k1b_high_s high_s, std::span<Address> addresses, std::span<uint8_t> valid,
+                        std::span<k1b_reason> reasons = {}) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_ethereum_senders_of(get(), count, all(transactions, count), chain_id, high_s,
+                                           wanted(addresses, count), valid.data(),
+                                           all_or_none(reasons, count)));
+  }
+
+  void ethereum_authorities(std::span<const k1b_bytes> authorizations, uint64_t chain_id,
+                            std::span<Address> addresses, std::span<uint8_t> valid,
+                            std::span<k1b_reason> reasons = {}) const {
+    const size_t count = valid.size();
+    throw_on_error(k1b_ethereum_authorities(get(), count, all(authorizations, count), chain_id,
+                                            wanted(addresses, count), valid.data(),
+                                            all_or_none(reasons, count)));
   }
 
  private:
   template <class Item>
+  static Item* all(std::span<Item> items, size_t count) {
+    Column<sizeof(Item)>(items).of(count);
+    return items.data();
+  }
+
+  template <class Item>
+  static Item* all_or_none(std::span<Item> items, size_t count) {
+    return items.empty() ? nullptr : all(items, count);
+  }
+
+  template <class Item>
   static k1b_out wanted(std::span<Item> items, size_t count) {
-    if (items.empty()) return {};
-    return {items.data(), Column<sizeof(Item)>(items).of(count).stride};
+    return {all_or_none(items, count), sizeof(Item)};
   }
 
   std::unique_ptr<k1b_context, void (*)(k1b_context*)> context_{nullptr, k1b_close};
@@ -208,6 +255,15 @@ class Batch {
     return add(k1b_batch_add_tweak, internal_key.data(), tweak.data(), output_key.data(), parity);
   }
 
+  // If `authorizations` is given, it gets the count of their rows, which follow the sender's.
+  size_t add_transaction(ByteSpan transaction, uint64_t chain_id, k1b_high_s high_s,
+                         size_t* authorizations = nullptr) const {
+    size_t row = 0;
+    throw_on_error(k1b_batch_add_transaction(get(), bytes_of(transaction), chain_id, high_s, &row,
+                                             authorizations));
+    return row;
+  }
+
   void submit() const { throw_on_error(k1b_batch_submit(get(), nullptr, nullptr)); }
 
   // Calls done(status) on one of the library's threads. `done` must last until then.
@@ -230,6 +286,12 @@ class Batch {
     return valid == 1;
   }
 
+  k1b_reason reason(size_t row) const {
+    k1b_reason reason = K1B_REASON_NONE;
+    throw_on_error(k1b_batch_reason(get(), row, &reason));
+    return reason;
+  }
+
  private:
   size_t add(auto function, auto... arguments) const {
     size_t row = 0;
@@ -239,6 +301,29 @@ class Batch {
 
   std::unique_ptr<k1b_batch, void (*)(k1b_batch*)> batch_{nullptr, k1b_batch_destroy};
 };
+
+// ---- Ethereum's RLP. The results point into it. ----
+
+namespace detail {
+
+std::vector<k1b_bytes> find_all(auto find, auto... arguments) {
+  size_t count = 0;
+  const k1b_status status = find(arguments..., nullptr, 0, &count);
+  if (status != K1B_ERROR_NO_ROOM) throw_on_error(status);
+  std::vector<k1b_bytes> items(count);
+  throw_on_error(find(arguments..., items.data(), items.size(), &count));
+  return items;
+}
+
+}  // namespace detail
+
+inline std::vector<k1b_bytes> transactions_in(ByteSpan rlp, k1b_form form) {
+  return detail::find_all(k1b_ethereum_split, bytes_of(rlp), form);
+}
+
+inline std::vector<k1b_bytes> authorizations_in(k1b_bytes transaction) {
+  return detail::find_all(k1b_ethereum_authorizations, transaction);
+}
 
 // ---- DER. A failed parse gives a signature that never verifies. ----
 
@@ -265,8 +350,7 @@ class Guess {
 
   // Each returns the answer that the interpreter must go on with.
   [[nodiscard]] bool ecdsa(Fixed<32> digest, ByteSpan der, ByteSpan key) const {
-    return k1b_guess_ecdsa(guess_, digest.data(), {der.data(), der.size()},
-                           {key.data(), key.size()}) != 0;
+    return k1b_guess_ecdsa(guess_, digest.data(), bytes_of(der), bytes_of(key)) != 0;
   }
   [[nodiscard]] bool schnorr(Fixed<32> digest, Fixed<64> signature, Fixed<32> key) const {
     return k1b_guess_schnorr(guess_, digest.data(), signature.data(), key.data()) != 0;

@@ -11,15 +11,16 @@ add_library(k1batch_host OBJECT
   base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
   device/guarded_device.cpp
   request/backlog.cpp request/manifest.cpp request/rows.cpp
+  ethereum/authorization.cpp ethereum/block.cpp ethereum/decoder.cpp ethereum/hasher.cpp
+  ethereum/transaction_rows.cpp
   cpu/cpu.cpp cpu/cpu_track.cpp cpu/pass_pool.cpp
   gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp
   gpu/staging.cpp
   ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
-  ethereum/hasher.cpp ethereum/transaction.cpp ethereum/transaction_rows.cpp
   bitcoin/block.cpp bitcoin/claim.cpp bitcoin/lot.cpp
   api/batch.cpp api/batch_calls.cpp api/bitcoin_calls.cpp api/blocking_calls.cpp
-  api/context_calls.cpp api/row_store.cpp api/status.cpp)
+  api/context_calls.cpp api/ethereum_calls.cpp api/row_store.cpp api/signers.cpp api/status.cpp)
 set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})
 set(dependencies Threads::Threads)
 if(NOT K1BATCH_OWN_SECP256K1)

@@ -10,6 +10,7 @@ namespace k1b {
 enum class Step : uint32_t {
   kFillFirstEntries,
   kFillOtherEntries,
+  kDecode,
   kPose,
   kInvertDivisors,
   kMultiply,
@@ -43,7 +44,7 @@ struct Chunk {
   uint32_t row_size;
   uint32_t group;  // How many rows share an inversion.
   ResultFormat result_format;
-  const uint8_t* rows;
+  uint8_t* rows;
   uint8_t* results;
   Job* jobs;
   GeneratorTable generator;

@@ -4,7 +4,7 @@
 
 namespace k1b {
 
-Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
+Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth, bool has_transactions) {
   const bool bulk = kernels == Kernels::kThroughput;
   // Rows share an inversion only as far as that leaves the multiprocessors enough to do.
   if (bulk) group_ = static_cast<uint32_t>(std::clamp<size_t>(depth / 128, 1, 16));
@@ -12,6 +12,7 @@ Plan::Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth) {
   // Steps that are mostly loads and stores end soonest with their warps far apart.
   const uint32_t light = bulk ? kMaxBlock : 32;
 
+  if (has_transactions) add(Step::kDecode, count, 1, light);
   add(Step::kPose, count, 1, light);
   // Among other rows, a tweak is a problem like any other, whose a is 1.
   if (checks.is_within({Check::kTweak})) {
@@ -39,7 +40,7 @@ Plan::Plan(const GeneratorTable& table) {
 }
 
 Ticket Plan::final_ticket(Ticket ticket) const {
-  for (const Launch& launch : *this) ticket += launch.roles;
+  for (const Launch& launch : *this) ticket += launch.step == Step::kDecode ? 0 : launch.roles;
   return ticket;
 }
 

@@ -20,7 +20,8 @@ class Plan {
   static constexpr Ticket kTicketSpacing = 16;
 
   // For a chunk of `count` rows, when the GPU has `depth` rows to do for each multiprocessor.
-  Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth);
+  Plan(CheckSet checks, Kernels kernels, uint32_t count, size_t depth,
+       bool has_transactions = false);
 
   // Builds the generator's table.
   explicit Plan(const GeneratorTable& table);
@@ -29,7 +30,7 @@ class Plan {
   const Launch* end() const { return begin() + size_; }
   uint32_t group() const { return group_; }
 
-  // What a row's ticket has become once every role of every step has handled the row.
+  // What a row's ticket has become once every role of every step has handled its job.
   Ticket final_ticket(Ticket ticket) const;
 
  private:

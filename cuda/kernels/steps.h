@@ -7,6 +7,7 @@
 
 #include "cuda/kernels/generator_table.h"
 #include "cuda/kernels/launch.h"
+#include "cuda/kernels/transactions.h"
 
 namespace k1b {
 
@@ -14,7 +15,7 @@ K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   const uint8_t* row = chunk.rows + size_t{index} * chunk.row_size;
   Job& job = chunk.jobs[index];
   const auto& header = *reinterpret_cast<const RowHeader*>(row);
-  job.ticket = header.ticket;
+  job.ticket = header.ticket - (header.is_transaction ? 1 : 0);  // Such a row has missed a step.
   for (uint8_t& steps : job.steps_done) steps = 0;
   job.detours = {};
   job.state = State::kDamaged;
@@ -149,6 +150,8 @@ K1B_INLINE void run_step(const Chunk& chunk, uint32_t index, [[maybe_unused]] ui
     fill_first(chunk.generator, index);
   } else if constexpr (S == Step::kFillOtherEntries) {
     fill_other(chunk.generator, index);
+  } else if constexpr (S == Step::kDecode) {
+    decode_transaction(chunk, index);
   } else if constexpr (S == Step::kInvertDivisors || S == Step::kInvertDenominators) {
     invert_group<S>(chunk, index);
   } else if constexpr (S == Step::kPairedMultiply) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "lib/base/streaming.h"
+#include "lib/base/thread_pool.h"
+#include "lib/ethereum/items.h"
 #include "lib/request/columns.h"
 
 namespace k1b {
@@ -10,7 +12,8 @@ namespace k1b {
 // caller's memory after a refusal.
 class Arguments {
  public:
-  explicit Arguments(size_t count) : count_(count) {}
+  // The pool helps with checks that read every row.
+  explicit Arguments(size_t count, ThreadPool* pool = nullptr) : count_(count), pool_(pool) {}
 
   k1b_status refusal() const { return refusal_; }
 
@@ -37,17 +40,30 @@ class Arguments {
   }
 
   // Items of any length, from offsets[i] to offsets[i + 1].
-  Ragged ragged_input(const uint8_t* bytes, const uint64_t* offsets) {
+  ethereum::Items ragged_input(const uint8_t* bytes, const uint64_t* offsets) {
     check_extent(offsets, sizeof *offsets, 2 * sizeof *offsets);
     if (!may_read()) return {};
-    const Ragged items = {bytes, offsets, offsets[0], offsets[count_]};
-    bool ascend = items.start <= items.end;
-    for (size_t i = 0; i < count_; ++i) {
-      prefetch_item(offsets, sizeof *offsets, i + 8 * kRowsAhead);
-      ascend &= offsets[i] <= offsets[i + 1];
-    }
-    expect(ascend, K1B_ERROR_BAD_OFFSETS);
+    const ethereum::Items items = {nullptr, bytes, offsets, offsets[0], offsets[count_]};
+    expect(items.start <= items.end, K1B_ERROR_BAD_OFFSETS);
+    expect_each(
+        offsets, [](const uint64_t* each) { return each[0] <= each[1]; }, K1B_ERROR_BAD_OFFSETS);
     if (items.end > items.start) check_extent(bytes, 0, items.end);
+    return items;
+  }
+
+  const k1b_bytes* scattered_input(const k1b_bytes* items) {
+    check_extent(items, sizeof *items, sizeof *items);
+    expect_each(
+        items, [](const k1b_bytes* each) { return each->data != nullptr || each->size == 0; },
+        K1B_ERROR_NULL_POINTER);
+    return items;
+  }
+
+  const k1b_bytes* messages(const k1b_bytes* items) {
+    expect_each(
+        scattered_input(items),
+        [](const k1b_bytes* each) { return each->size <= K1B_MAX_MESSAGE_SIZE; },
+        K1B_ERROR_MESSAGE_TOO_LONG);
     return items;
   }
 
@@ -72,6 +88,21 @@ class Arguments {
  private:
   bool may_read() const { return count_ > 0 && refusal_ == K1B_OK; }
 
+  template <class Item, class Test>
+  void expect_each(const Item* items, Test test, k1b_status otherwise) {
+    if (!may_read()) return;
+    std::atomic<bool> all_pass = true;
+    for_slices(pool_, count_, {65536}, [&](size_t first, size_t last) {
+      bool pass = true;
+      for (size_t i = first; i < last; ++i) {
+        prefetch_item(items, sizeof *items, i + 8 * kRowsAhead);
+        pass &= test(items + i);
+      }
+      if (!pass) all_pass = false;
+    });
+    expect(all_pass, otherwise);
+  }
+
   void check_extent(const void* base, size_t stride, size_t item_size) {
     if (count_ == 0) return;
     expect(base != nullptr, K1B_ERROR_NULL_POINTER);
@@ -84,6 +115,7 @@ class Arguments {
   }
 
   size_t count_;
+  ThreadPool* pool_;
   k1b_status refusal_ = K1B_OK;
   uint32_t shared_key_size_ = 0;
 };

@@ -125,13 +125,12 @@ k1b_status k1b_batch::wait() noexcept {
   return status;
 }
 
-void k1b_batch::result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* address) const {
+k1b_reason k1b_batch::result(size_t row, uint8_t* key, uint8_t* address) const {
   check_process();
   const k1b::RowStore::Pass pass(store_);
   require(pass.admitted(), K1B_ERROR_BATCH_NOT_FINISHED);
   Error{status_}.throw_if_failed();
   require(row < work.count, K1B_ERROR_NO_SUCH_ROW);
-  valid = valid_.items[row];
   const auto put = [&]<class Item>(uint8_t* destination, const Room<Item>& room) {
     if (destination == nullptr) return;
     const Item item = store_.check_of(row) == k1b::Check::kRecover ? room.items[row] : Item{};
@@ -139,6 +138,7 @@ void k1b_batch::result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* addres
   };
   put(key, keys_);
   put(address, addresses_);
+  return valid_.items[row] == 1 ? k1b_reason{K1B_REASON_NONE} : store_.reason_against(row);
 }
 
 void k1b_batch::destroy() noexcept {

@@ -36,12 +36,15 @@ struct k1b_batch final : k1b::Request, k1b::Task {
     }
   }
 
+  size_t hash_width() const { return context_.hash_width(); }
   void note_failed_add() { lacks_a_row_ = true; }
 
   void clear();
   void submit(Callback done, void* user);
   k1b_status wait() noexcept;
-  void result(size_t row, uint8_t& valid, uint8_t* key, uint8_t* address) const;
+
+  // Returns why the row is invalid, if it is.
+  k1b_reason result(size_t row, uint8_t* key, uint8_t* address) const;
 
   // In place of the destructor.
   void destroy() noexcept;

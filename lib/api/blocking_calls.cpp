@@ -3,8 +3,6 @@
 #include "lib/api/arguments.h"
 #include "lib/api/entry.h"
 #include "lib/context/context.h"
-#include "lib/ethereum/hasher.h"
-#include "lib/ethereum/transaction_rows.h"
 #include "lib/request/columns.h"
 
 namespace {
@@ -17,14 +15,6 @@ k1b_status run(k1b_context* context, Arguments& check, const k1b::Work& work) {
   if (check.refusal() != K1B_OK) return check.refusal();
   const k1b::Visit visit;
   return context->run(work).status;
-}
-
-// A transaction that parsed has no reason yet, even if its recovery failed.
-void complete_reasons(bool failed, size_t count, const uint8_t* valid, k1b_reason* reasons) {
-  if (failed) std::fill_n(reasons, count, 0);
-  for (size_t i = 0; i < count && !failed; ++i) {
-    reasons[i] = (valid[i] | reasons[i]) == 0 ? k1b_reason{K1B_REASON_BAD_SIGNATURE} : reasons[i];
-  }
 }
 
 }  // namespace
@@ -60,26 +50,19 @@ k1b_status k1b_schnorr_verify(k1b_context* context, size_t count, k1b_in message
   return run(context, check, {&rows, count, {check.verdicts(valid)}});
 }
 
+k1b_status k1b_schnorr_verify_messages(k1b_context* context, size_t count,
+                                       const k1b_bytes* messages, k1b_in signature64,
+                                       k1b_in pubkey32, uint8_t* valid) {
+  Arguments check(count);
+  const ColumnRows rows(k1b::MessageColumns{check.messages(messages), check.input(signature64, 64),
+                                            check.input(pubkey32, 32)});
+  return run(context, check, {&rows, count, {check.verdicts(valid)}});
+}
+
 k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                            k1b_in tweak32, k1b_in output_key32, k1b_in parity, uint8_t* valid) {
   Arguments check(count);
   const ColumnRows rows(k1b::TweakColumns{check.input(internal_key32, 32), check.input(tweak32, 32),
                                           check.input(output_key32, 32), check.input(parity, 1)});
   return run(context, check, {&rows, count, {check.verdicts(valid)}});
-}
-
-k1b_status k1b_ethereum_senders(k1b_context* context, size_t count, const uint8_t* bytes,
-                                const uint64_t* offsets, uint64_t chain_id, k1b_high_s high_s,
-                                k1b_out address20, uint8_t* valid, uint8_t* reason) {
-  Arguments check(count);
-  const k1b::Outputs outputs = {check.verdicts(valid), {}, check.optional_output(address20, 20)};
-  const k1b::ethereum::TransactionRows rows(
-      {check.ragged_input(bytes, offsets), chain_id, check.rejects(high_s),
-       context == nullptr ? 1 : k1b::ethereum::Hasher::best_width(context->max_cpu_engine())},
-      reason);
-  const k1b_status status = run(context, check, {&rows, count, outputs});
-  if (reason != nullptr && check.refusal() == K1B_OK) {
-    complete_reasons(status != K1B_OK, count, valid, reason);
-  }
-  return status;
 }

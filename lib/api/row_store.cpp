@@ -42,11 +42,11 @@ const uint8_t* RowStore::keep(std::span<const uint8_t> message) {
 
 // Nearly every row finds its shape noted already, and writes nothing.
 void RowStore::note(const RowShape& shape) {
-  RowShape noted = shape_.load(std::memory_order_relaxed);
-  while (!shape.checks.is_within(noted.checks) || shape.size > noted.size) {
+  for (RowShape noted = shape_.load(std::memory_order_relaxed);;) {
     RowShape both = noted;
     both |= shape;
-    if (shape_.compare_exchange_weak(noted, both, std::memory_order_relaxed)) return;
+    if (both == noted || shape_.compare_exchange_weak(noted, both, std::memory_order_relaxed))
+      return;
   }
 }
 
@@ -67,13 +67,8 @@ void RowStore::pack(size_t first, size_t last, uint8_t* destination, size_t stri
 
 Extra RowStore::extra(size_t first, size_t last) const {
   Extra extra;
-  for (size_t row = first; row < last && message_bytes_ > 0; ++row) {
-    const Entry& each = entry(row);
-    if (each.long_message == nullptr) continue;
-    const size_t room =
-        Annex::room_for(reinterpret_cast<const SchnorrRow*>(each.packed)->message_size);
-    extra = extra + Extra{.annexed = room, .longest = room};
-  }
+  for (size_t row = first; row < last && message_bytes_ > 0; ++row)
+    extra = extra + annexing(entry(row).outside_size);
   return extra;
 }
 

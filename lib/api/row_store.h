@@ -43,16 +43,26 @@ class RowStore final : public Rows {
   }
   void open() { closed_ = false; }
 
-  // Calls pack(destination) for a new row of this shape, keeps a copy of its long message if it has
-  // one, and returns its number. If it throws, the store is of no use until it is cleared.
+  // Gives so many new rows adjacent numbers, and returns the first. Each needs a `put`. If either
+  // throws, the store is of no use until it is cleared.
+  size_t reserve(size_t count) { return count_.fetch_add(count, std::memory_order_relaxed); }
+
+  // Calls pack(destination), and keeps a copy of the row's bytes outside.
   template <class Pack>
-  size_t add(const RowShape& shape, std::span<const uint8_t> long_message, Pack pack) {
-    const uint8_t* kept = long_message.empty() ? nullptr : keep(long_message);
-    const size_t row = count_.fetch_add(1, std::memory_order_relaxed);
+  void put(size_t row, const RowShape& shape, k1b_bytes outside, k1b_reason if_invalid, Pack pack) {
     Entry& entry = make_entry(row);
+    entry.outside = outside.size == 0 ? nullptr : keep({outside.data, outside.size});
+    entry.outside_size = static_cast<uint32_t>(outside.size);
+    entry.if_invalid = if_invalid;
     pack(entry.packed);
-    entry.long_message = kept;
     note(shape);
+  }
+
+  // Both, for one row that has no reason of its own.
+  template <class Pack>
+  size_t add(const RowShape& shape, k1b_bytes outside, Pack pack) {
+    const size_t row = reserve(1);
+    put(row, shape, outside, K1B_REASON_BAD_SIGNATURE, pack);
     return row;
   }
 
@@ -65,16 +75,22 @@ class RowStore final : public Rows {
     return reinterpret_cast<const RowHeader*>(entry(row).packed)->check;
   }
 
+  k1b_reason reason_against(size_t row) const { return entry(row).if_invalid; }
+
   RowShape shape() const override { return shape_.load(std::memory_order_relaxed); }
   void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const override;
   Extra extra(size_t first, size_t last) const override;
-  const uint8_t* long_message(size_t row) const override { return entry(row).long_message; }
+  k1b_bytes outside(size_t row) const override {
+    return {entry(row).outside, entry(row).outside_size};
+  }
 
  private:
   // Whole cache lines, so that threads which add rows share none.
   struct alignas(64) Entry {
     uint8_t packed[kMaxRowSize];
-    const uint8_t* long_message;
+    const uint8_t* outside;
+    uint32_t outside_size;
+    k1b_reason if_invalid;
   };
 
   // Segment i has the 2^i rows from 2^i - 1 on.
@@ -90,7 +106,7 @@ class RowStore final : public Rows {
   std::atomic<RowShape> shape_;
   std::atomic<bool> closed_ = false;
 
-  std::mutex mutex_;  // For the rare steps: a new segment, or a long message.
+  std::mutex mutex_;  // For a new segment, or a row's bytes outside.
   std::vector<std::unique_ptr<Entry[]>> owned_segments_;
   std::vector<std::vector<uint8_t>> message_blocks_;  // None grows past its first capacity.
   size_t current_block_ = 0;

@@ -24,7 +24,8 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_BATCH_NOT_FINISHED:
       return "the batch has no results: it is in flight, or has changed since it was submitted";
     case K1B_ERROR_BATCH_FULL:
-      return "the batch is at its limit of 4,194,304 rows, or of 256 MiB of messages";
+      return "the batch is at its limit of 4,194,304 rows, or of 256 MiB of messages and "
+             "transactions";
     case K1B_ERROR_BATCH_LACKS_A_ROW:
       return "an add to the batch has failed, so it must be cleared before it is submitted";
     case K1B_ERROR_NO_SUCH_ROW:
@@ -35,6 +36,12 @@ const char* k1b_status_string(k1b_status status) {
       return "out of GPU memory";
     case K1B_ERROR_THREADS:
       return "the system refused to start a thread";
+    case K1B_ERROR_UNKNOWN_FORM:
+      return "the form must be K1B_FORM_BLOCK, K1B_FORM_BODY or K1B_FORM_LIST";
+    case K1B_ERROR_BAD_RLP:
+      return "the bytes are not canonical RLP of that form";
+    case K1B_ERROR_NO_ROOM:
+      return "there are more items than the capacity";
     case K1B_ERROR_BUILT_WITHOUT_CUDA:
       return "this build of k1batch has no CUDA backend";
     case K1B_ERROR_NO_DRIVER:

@@ -130,4 +130,11 @@ class ThreadPool {
   std::vector<std::jthread> workers_;
 };
 
+// ThreadPool::for_slices, or without a pool the same slices on this thread.
+template <class Work>
+void for_slices(ThreadPool* pool, size_t count, const Grain& grain, const Work& work) {
+  if (pool != nullptr) return pool->for_slices(count, grain, work);
+  for (size_t i = 0; i < count; i += grain.most) work(i, std::min(i + grain.most, count));
+}
+
 }  // namespace k1b

@@ -34,9 +34,9 @@ void Lot::pack(size_t first, size_t last, uint8_t* destination, size_t stride) c
 void Lot::judge(k1b_context& context, bool alone,
                 const std::function<void(k1b_guess&, bool, size_t)>& conclude) const {
   std::vector<uint8_t> valid(rows_.size());
-  std::vector<Key65> keys(rows_.size());
+  std::vector<Key65> keys(shape_.checks.has(Check::kRecover) ? rows_.size() : 0);
   Outputs outputs = {valid.data()};
-  if (shape_.checks.has(Check::kRecover)) outputs.key = {keys.data(), sizeof(Key65)};
+  if (!keys.empty()) outputs.key = {keys.data(), sizeof(Key65)};
   const bool ran = !context.run({this, rows_.size(), outputs}, alone).failed();
 
   size_t first = 0;
@@ -48,7 +48,7 @@ void Lot::judge(k1b_context& context, bool alone,
                reinterpret_cast<const RowHeader*>(&rows_[row])->check == Check::kRecover;
     }
     for (const Multisig& multisig : entry.multisigs)
-      holds &= multisig.passes(&valid[first], &keys[first]);
+      holds &= multisig.passes(valid.data() + first, keys.empty() ? nullptr : keys.data() + first);
     conclude(*entry.guess, holds, entry.rows);
     first += entry.rows;
   }

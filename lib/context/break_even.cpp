@@ -44,17 +44,15 @@ void move_towards(std::atomic<double>& value, double target) {
 
 }  // namespace
 
-Load Load::of(const Work& work, size_t threads, size_t room) {
-  // If the GPU is the quicker for the first rows, it is for all.
-  const size_t rows = std::min(work.count, kMostRows);
-  const Extra extra = work.rows->extra(0, rows);
+Load Load::of(const Head& head, size_t threads, size_t room) {
+  const auto& [rows, extra] = head;
   const auto annexed = static_cast<double>(extra.annexed);
   return {.rows = rows,
           .cpu_hashing = kCpuByteSeconds * annexed / static_cast<double>(std::min(threads, rows)),
           .gpu_hashing = kGpuByteSeconds * static_cast<double>(extra.longest),
           .trips = std::max(annexed / static_cast<double>(room), 1.0),
           // What the host works through takes both backends equally long.
-          .is_telling = rows == work.count && extra.is_short() &&
+          .is_telling = rows <= kMostRows && extra.is_short() &&
                         extra.annexed + extra.worked <= kWorkedBytesPerRow * rows};
 }
 

@@ -12,8 +12,9 @@ struct Load {
   // A GPU takes as long for one row as for so many. Beyond that it wins on any machine.
   static constexpr size_t kMostRows = 4096;
 
-  // `room` is how many bytes the GPU can take at once.
-  static Load of(const Work& work, size_t threads, size_t room);
+  // If the GPU is the quicker for the first rows, it is for all. So the head needs all the rows, or
+  // over kMostRows. `room` is how many bytes the GPU can take at once.
+  static Load of(const Head& head, size_t threads, size_t room);
 
   size_t rows;
   double cpu_hashing = 0, gpu_hashing = 0;  // The seconds that its bytes add.

@@ -1,6 +1,7 @@
 #include "lib/context/context.h"
 
 #include "lib/cpu/libsecp256k1.h"
+#include "lib/ethereum/hasher.h"
 
 using k1b::Error;
 using k1b::error_of;
@@ -13,7 +14,7 @@ using k1b::Work;
 namespace {
 
 void test_libsecp256k1() {
-  const auto reference = [](const Work& work) { run_on_libsecp256k1(work, 0, work.count); };
+  const auto reference = [](const Work& work) { run_on_libsecp256k1(work, 0, work.count, 1); };
   require(k1b::passes_self_test(reference), K1B_ERROR_SELF_TEST);
   k1b::libsecp256k1::self_test();
 }
@@ -24,12 +25,11 @@ void test_libsecp256k1() {
 
 k1b_context::k1b_context(const k1b_config& config)
     : backend_(config.backend),
-      max_cpu_engine_(config.max_cpu_engine),
       // The CUDA backend judges nothing on the CPU.
       cpu_(backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CPU
                ? config.max_cpu_engine
                : k1b_engine{K1B_ENGINE_LIBSECP256K1},
-           config.threads) {
+           config.threads, k1b::ethereum::Hasher::best_width(config.max_cpu_engine)) {
   test_libsecp256k1();
   test_engine();
   // CUDA starts before the pool, which under a limit on tasks takes all that are left.
@@ -124,29 +124,34 @@ k1b::BreakEven& k1b_context::break_even_of(const Work& work) {
   return break_evens_.at(index);
 }
 
-// A large request shares no launch with a small one, so it is no reason to join it on the GPU.
+// A large request shares no launch with a small one, so it is no reason to join it on the GPU. Nor
+// is one with blanks, for the rows that it has left out: those would come too late for its launch.
 size_t k1b_context::share_of_crowd(const Work& work) const {
-  return work.count <= gpu_->small_rows() ? work.count : 0;
+  return work.count <= gpu_->small_rows() && work.blanks == 0 ? work.count : 0;
+}
+
+// Needs a GPU that is usable.
+k1b::BreakEven::Choice k1b_context::choose(Request& request, size_t others) {
+  const Work& work = request.work;
+  request.head = k1b::Head::of(work, std::max(gpu_->small_rows(), k1b::Load::kMostRows + 1));
+  k1b::BreakEven& break_even = break_even_of(work);
+  if (!break_even.is_measured()) return {work.count + others >= break_even.rows()};
+  return break_even.choose(k1b::Load::of(request.head, pool_.size(), gpu_->room()), others,
+                           k1b::Clock::now());
 }
 
 // Chooses the request's track.
 void k1b_context::route(Request& request) {
-  const Work& work = request.work;
+  request.head = {};
   request.detours = {};
   request.error = why_no_gpu();
   k1b::BreakEven::Choice choice = {false};
   if (gpu_) {
-    const size_t others = crowd_.fetch_add(share_of_crowd(work));
-    k1b::BreakEven& break_even = break_even_of(work);
-    if (!request.error.failed() && break_even.is_measured()) {
-      choice = break_even.choose(k1b::Load::of(work, pool_.size(), gpu_->room()), others,
-                                 k1b::Clock::now());
-    } else if (!request.error.failed()) {
-      choice = {work.count + others >= break_even.rows()};
-    }
+    const size_t others = crowd_.fetch_add(share_of_crowd(request.work));
+    if (!request.error.failed()) choice = choose(request, others);
   }
   request.is_timed = choice.is_timed;
-  request.track.store(choice.on_gpu ? gpu_->track_for(work) : Track::kCpu,
+  request.track.store(choice.on_gpu ? gpu_->track_for(request) : Track::kCpu,
                       std::memory_order_relaxed);
   if (backend_ != K1B_BACKEND_CUDA) request.error = {};
 }
@@ -176,7 +181,7 @@ Error k1b_context::run(const Work& work, bool alone) noexcept {
   if (request.track != Track::kCpu) gpu_->run(request);
   leaves_gpu(request);
   if (request.track == Track::kCpu && !request.error.failed()) {
-    cpu_.count(cpu_.run(work, alone || is_inherited() ? nullptr : &pool_));
+    cpu_.count(cpu_.run(work, alone ? nullptr : helpers()));
   }
   return finish(request);
 }
@@ -207,9 +212,9 @@ Error k1b_context::finish(Request& request) {
   if (request.error.failed()) {
     for (size_t row = 0; row < work.count; ++row) work.outputs.reject(row);
   } else if (request.track == Track::kCpu) {
-    cpu_rows_ += work.count;
+    cpu_rows_ += work.count - work.blanks;
   } else {
-    gpu_rows_ += work.count;
+    gpu_rows_ += work.count - work.blanks;
     if (request.detours.any > 0) {
       detour_rows_ += request.detours.any;
       redone_rows_ += request.detours.redone;

@@ -20,8 +20,11 @@ struct k1b_context {
   bool is_inherited() const { return birthplace_.is_inherited(); }
   k1b::ThreadPool& pool() { return pool_; }
 
-  // The fastest engine that the user allows, whatever the backend.
-  k1b_engine max_cpu_engine() const { return max_cpu_engine_; }
+  // The pool, unless this is a forked child, which lacks its threads.
+  k1b::ThreadPool* helpers() { return is_inherited() ? nullptr : &pool_; }
+
+  size_t hash_width() const { return cpu_.hash_width(); }
+  bool has_gpu() const { return gpu_ && !why_no_gpu().failed(); }
 
   // A blocking call. If it returns an error, the outputs are zeroed. A caller that is `alone` gets
   // no help on the CPU.
@@ -55,13 +58,13 @@ struct k1b_context {
   k1b::Error why_no_gpu() const;
   k1b::BreakEven& break_even_of(const k1b::Work& work);
   size_t share_of_crowd(const k1b::Work& work) const;
+  k1b::BreakEven::Choice choose(k1b::Request& request, size_t others);
   void route(k1b::Request& request);
   void end_timing(k1b::Request& request);
   bool leaves_gpu(k1b::Request& request);
 
   const k1b::Birthplace birthplace_{};
   const k1b_backend backend_;
-  const k1b_engine max_cpu_engine_;
   k1b::Cpu cpu_;
   k1b::ThreadPool pool_;
   std::optional<k1b::CpuTrack> cpu_track_;

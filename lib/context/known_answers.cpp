@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/ethereum/transaction_rows.h"
 #include "lib/request/columns.h"
 
 namespace k1b {
@@ -60,6 +61,13 @@ constexpr KnownAnswer kKnownAnswers[] = {
      "00"},
 };
 
+// A legacy transaction for chain 1, and then its sender.
+constexpr std::string_view kKnownTransaction =
+    "f85d80806c94a6c22daaa0d23241354673cc11d802dc73cc2fc3802f26a06d2fb92b536ed11e7a96bcd5b756ef768f"
+    "ee"
+    "ce2767911a028ada8f6cd3922b2ea03dc15e1095fcc536058e749f3fca431d41e20d6c5e30a89bffcdd2b78442af11"
+    "2a946aa21dfc9a64645a16926b26971b924d540d";
+
 constexpr size_t kKeyOffset = 97;
 constexpr size_t kAddressOffset = kKeyOffset + sizeof(Key65);
 
@@ -71,13 +79,15 @@ struct Sample {
   std::array<uint8_t, sizeof(Address)> address;
 };
 
+// Returns how many bytes it wrote.
+size_t from_hex(std::string_view hex, uint8_t* bytes) {
+  for (size_t i = 0; i < hex.size(); i += 2) std::from_chars(&hex[i], &hex[i] + 2, *bytes++, 16);
+  return hex.size() / 2;
+}
+
 Sample decode(const KnownAnswer& known) {
   Sample sample = {};
-  const size_t size = known.hex.size() / 2;
-  for (size_t i = 0; i < size; ++i) {
-    const char* digits = &known.hex[2 * i];
-    std::from_chars(digits, digits + 2, sample.bytes.at(i), 16);
-  }
+  const size_t size = from_hex(known.hex, sample.bytes.data());
   sample.key_size = static_cast<uint32_t>(size - 96);
   sample.expected = 1;
   return sample;
@@ -140,6 +150,19 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
       });
 }
 
+// The transaction whole, and cut short.
+bool finds_sender(const Backend& backend) {
+  std::array<uint8_t, kKnownTransaction.size() / 2> bytes{};
+  const size_t size = from_hex(kKnownTransaction, bytes.data()) - sizeof(Address);
+  const k1b_bytes items[] = {{bytes.data(), size}, {bytes.data(), size - 1}};
+  const ethereum::TransactionRows rows({items}, ethereum::Rules::for_transactions(1, true), 1);
+  uint8_t valid[] = {2, 2};
+  uint8_t addresses[2][sizeof(Address)] = {};
+  backend({&rows, 2, {valid, {}, {addresses, sizeof(Address)}}});
+  return valid[0] == 1 && valid[1] == 0 &&
+         std::equal(bytes.begin() + size, bytes.end(), addresses[0]);
+}
+
 }  // namespace
 
 bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
@@ -159,7 +182,7 @@ bool passes_self_test(const Backend& backend, size_t least_rows) {
     for (size_t i = 0; samples.size() < least_rows; ++i) samples.push_back(samples[i]);
     if (!answers(check, std::move(samples), backend)) return false;
   }
-  return true;
+  return finds_sender(backend);
 }
 
 bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu) {

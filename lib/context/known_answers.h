@@ -13,8 +13,8 @@ using Backend = std::function<void(const Work&)>;
 // are ordinary and valid.
 bool answers_valid_rows(Check check, size_t count, const Backend& backend);
 
-// The same for all four checks, with invalid rows and rows that take the rare paths among them.
-// They repeat to make up `least_rows` a call.
+// The same for all four checks and a transaction, with invalid rows and rows that take the rare
+// paths among them. They repeat to make up `least_rows` a call.
 bool passes_self_test(const Backend& backend, size_t least_rows = 0);
 
 // Forces a lost carry on a row of each check. Returns whether each was redone, and rightly.

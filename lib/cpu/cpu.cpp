@@ -2,6 +2,7 @@
 
 #include "lib/base/cpus.h"
 #include "lib/cpu/libsecp256k1.h"
+#include "lib/ethereum/decoder.h"
 
 namespace k1b {
 namespace {
@@ -16,7 +17,7 @@ struct Judge {
 
   void operator()(const SchnorrRow& row) const {
     put(libsecp256k1::verifies(
-        row, row.has_long_message() ? work.rows->long_message(index) : row.short_message));
+        row, row.has_long_message() ? work.rows->outside(index).data : row.short_message));
   }
 
   void operator()(const RecoverRow& row) const {
@@ -37,19 +38,44 @@ struct Judge {
   }
 };
 
+// Not inlined, so that the engine can have its stack afterwards.
+[[gnu::noinline]] void decode_transactions(std::span<const Range> ranges, uint8_t* packed,
+                                           size_t hash_width) {
+  ethereum::Decoder decoder(hash_width);
+  for (const Range& range : ranges) {
+    for (size_t i = 0; i < range.count; ++i, packed += kMaxRowSize) {
+      if (row_at<RowHeader>(packed).is_transaction)
+        decoder.decode(packed, range.work->rows->outside(range.first + i));
+    }
+  }
+  decoder.finish();
+}
+
+// Writes the rows as an engine takes them, kMaxRowSize apart.
+void pack(std::span<const Range> ranges, uint8_t* destination, size_t hash_width) {
+  RowShape shape;
+  for (const Range& range : ranges) {
+    const Rows& rows = *range.work->rows;
+    rows.pack(range.first, range.first + range.count,
+              destination + size_t{range.place} * kMaxRowSize, kMaxRowSize);
+    shape |= rows.shape();
+  }
+  if (shape.has_transactions != 0) decode_transactions(ranges, destination, hash_width);
+}
+
 }  // namespace
 
-void run_on_libsecp256k1(const Work& work, size_t first, size_t last) {
+void run_on_libsecp256k1(const Work& work, size_t first, size_t last, size_t hash_width) {
   constexpr size_t kAtOnce = 8;  // Transactions are hashed side by side.
   alignas(16) uint8_t packed[kAtOnce][kMaxRowSize];
   for (; first < last; first += kAtOnce) {
-    const size_t count = std::min(kAtOnce, last - first);
-    work.rows->pack(first, first + count, packed[0], kMaxRowSize);
-    for (size_t i = 0; i < count; ++i) visit_row(packed[i], Judge{work, first + i});
+    const Range range = {&work, first, static_cast<uint32_t>(std::min(kAtOnce, last - first))};
+    pack({&range, 1}, packed[0], hash_width);
+    for (size_t i = 0; i < range.count; ++i) visit_row(packed[i], Judge{work, first + i});
   }
 }
 
-Cpu::Cpu(k1b_engine most, size_t threads) {
+Cpu::Cpu(k1b_engine most, size_t threads, size_t hash_width) : hash_width_(hash_width) {
   for (const auto& [name, lanes] : {std::pair{K1B_ENGINE_AVX2, simd::avx2_engine()},
                                     std::pair{K1B_ENGINE_IFMA, simd::ifma_engine()}}) {
     if (lanes == nullptr || (most != K1B_ENGINE_BEST && name > most)) continue;
@@ -69,17 +95,17 @@ Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
       count > 1 && engine_ != K1B_ENGINE_LIBSECP256K1 ? passes_->borrow() : PassPool::Loan();
   if (!pass) {
     for (const Range& range : ranges)
-      run_on_libsecp256k1(*range.work, range.first, range.first + range.count);
+      run_on_libsecp256k1(*range.work, range.first, range.first + range.count, hash_width_);
     return {};
   }
+  pack(ranges, pass->rows[0], hash_width_);
   bool addresses = false;
   for (const Range& range : ranges) {
     const Rows& rows = *range.work->rows;
-    rows.pack(range.first, range.first + range.count, pass->rows[range.place], simd::kRowSize);
     for (size_t i = 0; i < range.count; ++i) {
       const size_t place = range.place + i;
       pass->long_messages[place] =
-          has_long_message(pass->rows[place]) ? rows.long_message(range.first + i) : nullptr;
+          has_long_message(pass->rows[place]) ? rows.outside(range.first + i).data : nullptr;
     }
     addresses |= range.work->outputs.format().has_address;
   }
@@ -94,7 +120,7 @@ Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
         range.work->outputs.reject(row);
       } else {
         ++(result.finding == simd::Finding::kRare ? left.rare : left.damaged);
-        run_on_libsecp256k1(*range.work, row, row + 1);
+        run_on_libsecp256k1(*range.work, row, row + 1, hash_width_);
       }
     }
   }
@@ -110,8 +136,11 @@ Grain Cpu::grain() const {
 
 Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
   Grain grain = this->grain();
-  // A long message is worth a thread by itself.
-  if (!work.rows->extra(0, 1).is_short()) grain = {1, grain.least};
+  // A long message is worth a thread by itself, and so are long transactions that fill the lanes of
+  // its hasher.
+  const auto [sampled, extra] = Head::of(work, 32);
+  if (extra.annexed > sampled * Extra::kShort) grain = {1, grain.least};
+  if (extra.worked > sampled * Extra::kShort * 8) grain = {hash_width_};
   std::atomic<size_t> rare = 0;
   std::atomic<size_t> damaged = 0;
   const auto run_slice = [&](size_t first, size_t last) {
@@ -120,12 +149,7 @@ Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
     if (left.rare != 0) rare += left.rare;
     if (left.damaged != 0) damaged += left.damaged;
   };
-  if (pool != nullptr) {
-    pool->for_slices(work.count, grain, run_slice);
-  } else {
-    for (size_t i = 0; i < work.count; i += grain.most)
-      run_slice(i, std::min(i + grain.most, work.count));
-  }
+  for_slices(pool, work.count, grain, run_slice);
   return {rare, damaged};
 }
 

@@ -11,10 +11,13 @@ namespace k1b {
 
 class Cpu {
  public:
-  // Takes the fastest engine up to `most` that this CPU has. `threads` may work at once.
-  Cpu(k1b_engine most, size_t threads);
+  // Takes the fastest engine up to `most` that this CPU has. `threads` may work at once. They
+  // hash so many transactions side by side.
+  Cpu(k1b_engine most, size_t threads, size_t hash_width);
 
   k1b_engine engine() const { return engine_; }
+
+  size_t hash_width() const { return hash_width_; }
 
   // From now on libsecp256k1 does all the work.
   void give_up_engine() { engine_ = K1B_ENGINE_LIBSECP256K1; }
@@ -43,6 +46,7 @@ class Cpu {
   std::atomic<uint64_t> faults = 0;
 
  private:
+  const size_t hash_width_;
   std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
   const simd::Engine* lanes_ = nullptr;
   std::unique_ptr<simd::Table> table_;
@@ -50,6 +54,6 @@ class Cpu {
 };
 
 // libsecp256k1 alone, on this thread.
-void run_on_libsecp256k1(const Work& work, size_t first, size_t last);
+void run_on_libsecp256k1(const Work& work, size_t first, size_t last, size_t hash_width);
 
 }  // namespace k1b

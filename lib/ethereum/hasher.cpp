@@ -5,26 +5,58 @@
 #include <utility>
 
 #include "lib/base/streaming.h"
-#include "math/hash/keccak.h"
 
 namespace k1b::ethereum {
 namespace {
 
 using Sponges = Hasher::Sponges;
 
+constexpr Hasher::Scratch kZeros = {};
+
+// Turns N vectors of N words about their diagonal, by log N perfect shuffles.
+template <class Word, size_t N, size_t... I>
+[[gnu::always_inline]] inline void transpose(Word (&rows)[N], std::index_sequence<I...> /*all*/) {
+  if constexpr (N > 1) {
+    K1B_ALWAYS_UNROLL
+    for (size_t round = 1; round < N; round *= 2) {
+      const Word from[N] = {rows[I]...};
+      K1B_ALWAYS_UNROLL
+      for (size_t i = 0; i < N / 2; ++i) {
+        rows[2 * i] = __builtin_shufflevector(from[i], from[i + N / 2], (I / 2 + I % 2 * N)...);
+        rows[2 * i + 1] =
+            __builtin_shufflevector(from[i], from[i + N / 2], (N / 2 + I / 2 + I % 2 * N)...);
+      }
+    }
+  }
+}
+
 // Absorbs a block into as many of the sponges as a Word has lanes.
 template <class Word>
 [[gnu::always_inline]] inline void absorb_as(Sponges& sponges) {
+  constexpr size_t kLanes = sizeof(Word) / 8;
+  constexpr size_t kWords = kKeccakRate / 8;
   Word keep;
   Word words[25];
   std::memcpy(&keep, sponges.keep, sizeof keep);
   K1B_ALWAYS_UNROLL
   for (size_t i = 0; i < 25; ++i) {
     Word word;
-    Word block = {};
     std::memcpy(&word, sponges.state[i], sizeof word);
-    if (i < kKeccakRate / 8) std::memcpy(&block, sponges.block[i], sizeof block);
-    words[i] = (word & keep) ^ block;
+    words[i] = word & keep;
+  }
+  K1B_ALWAYS_UNROLL
+  for (size_t first = 0; first < kWords; first += kLanes) {
+    const size_t start = std::min(first, kWords - kLanes);  // The last overlaps the one before.
+    Word part[kLanes];
+    K1B_ALWAYS_UNROLL
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      Word word;
+      std::memcpy(&word, sponges.block[lane] + 8 * start, sizeof word);
+      part[lane] = word;
+    }
+    transpose(part, std::make_index_sequence<kLanes>());
+    K1B_ALWAYS_UNROLL
+    for (size_t i = first; i < start + kLanes; ++i) words[i] ^= part[i - start];
   }
   keccak_permute(words);
   K1B_ALWAYS_UNROLL
@@ -50,23 +82,19 @@ void absorb(Sponges& sponges, [[maybe_unused]] size_t width) {
   absorb_as<uint64_t>(sponges);
 }
 
-// A block, and room for what is written past its end.
-using Scratch = std::array<uint8_t, kKeccakRate + 24>;
-
 // Takes a block that is not all body off `rest`. Returns whether that was the last.
-bool assemble(Payload& rest, Scratch& block) {
-  static constexpr Scratch kZeros = {};
-  std::memcpy(block.data(), kZeros.data(), block.size());
-  rest.head.copy_to(block.data());
-  size_t filled = std::exchange(rest.head, {}).bytes().size();
-  const size_t count = std::min(rest.body.size(), kKeccakRate - filled);
-  std::copy_n(rest.body.data(), count, &block[filled]);
-  rest.body = rest.body.subspan(count);
+bool assemble(Payload& rest, Hasher::Scratch& block) {
+  block = kZeros;
+  std::memcpy(block.data(), rest.head.data, sizeof rest.head.data);
+  size_t filled = std::exchange(rest.head, {}).size;
+  const size_t count = std::min(rest.body.size, kKeccakRate - filled);
+  std::copy_n(rest.body.data, count, &block[filled]);
+  rest.body = after(rest.body, count);
   filled += count;
   if (filled == kKeccakRate) return false;
 
-  rest.tail.copy_to(&block[filled]);
-  filled += rest.tail.bytes().size();
+  std::memcpy(&block[filled], rest.tail.data, sizeof rest.tail.data);
+  filled += rest.tail.size;
   if (filled < kKeccakRate) {
     block[filled] = kKeccakPadStart;
     block[kKeccakRate - 1] |= kKeccakPadEnd;
@@ -88,8 +116,12 @@ size_t Hasher::best_width([[maybe_unused]] k1b_engine most) {
   return 1;
 }
 
-void Hasher::add(const Payload& payload, void* digest) {
+void Hasher::make_room() {
   while (busy_ == width_) step();
+}
+
+void Hasher::add(const Payload& payload, void* digest) {
+  make_room();
   size_t lane = 0;
   while (lanes_[lane].digest != nullptr) ++lane;
   lanes_[lane] = {payload, true, false, digest};
@@ -102,26 +134,22 @@ void Hasher::finish() {
 
 void Hasher::load_block(size_t index) {
   Lane& lane = lanes_[index];
-  Scratch scratch;
-  const uint8_t* block = lane.rest.body.data();
-  if (!lane.is_first && lane.rest.body.size() >= kKeccakRate) {
-    lane.rest.body = lane.rest.body.subspan(kKeccakRate);
+  const uint8_t*& block = sponges_.block[index];
+  if (lane.digest == nullptr) {
+    block = kZeros.data();
+  } else if (!lane.is_first && lane.rest.body.size >= kKeccakRate) {
+    block = std::exchange(lane.rest.body, after(lane.rest.body, kKeccakRate)).data;
     for (size_t line = 8; line < 11; ++line) prefetch_item(block, 64, line);  // Four blocks on.
   } else {
-    lane.is_last = assemble(lane.rest, scratch);
-    block = scratch.data();
+    lane.is_last = assemble(lane.rest, scratch_[index]);
+    block = scratch_[index].data();
   }
-  K1B_ALWAYS_UNROLL
-  for (size_t i = 0; i < kKeccakRate / 8; ++i)
-    std::memcpy(&sponges_.block[i][index], block + 8 * i, 8);
   sponges_.keep[index] = std::exchange(lane.is_first, false) ? 0 : UINT64_MAX;
 }
 
 // Takes one block of each payload.
 void Hasher::step() {
-  for (size_t lane = 0; lane < width_; ++lane) {
-    if (lanes_[lane].digest != nullptr) load_block(lane);
-  }
+  for (size_t lane = 0; lane < width_; ++lane) load_block(lane);
   absorb(sponges_, width_);
   for (size_t index = 0; index < width_; ++index) {
     Lane& lane = lanes_[index];

@@ -1,7 +1,10 @@
 // Keccak-256 of many payloads, side by side in the lanes of the CPU's vectors.
 #pragma once
 
-#include "lib/ethereum/transaction.h"
+#include <array>
+
+#include "math/ethereum/signed.h"
+#include "math/hash/keccak.h"
 
 namespace k1b::ethereum {
 
@@ -21,12 +24,17 @@ class Hasher {
   void add(const Payload& payload, void* digest);
   void finish();
 
-  // Word i of each lane lies in row i.
+  // Works until a lane is free, as `add` would.
+  void make_room();
+
   struct alignas(64) Sponges {
-    uint64_t state[25][kMaxWidth];
-    uint64_t block[17][kMaxWidth];  // The next to absorb.
-    uint64_t keep[kMaxWidth];       // A mask on the state: 0 starts a new payload.
+    uint64_t state[25][kMaxWidth];    // Word i of each lane lies in row i.
+    uint64_t keep[kMaxWidth];         // A mask on the state: 0 starts a new payload.
+    const uint8_t* block[kMaxWidth];  // The next to absorb.
   };
+
+  // A block, and room for what is written past its end.
+  using Scratch = std::array<uint8_t, kKeccakRate + 24>;
 
  private:
   struct Lane {
@@ -41,6 +49,7 @@ class Hasher {
 
   Sponges sponges_{};
   std::array<Lane, kMaxWidth> lanes_;
+  std::array<Scratch, kMaxWidth> scratch_;  // NOLINT(*-member-init)
   size_t width_;
   size_t busy_ = 0;
 };

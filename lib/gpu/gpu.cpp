@@ -38,9 +38,9 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
 
 Gpu::~Gpu() = default;
 
-Track Gpu::track_for(const Work& work) const {
-  if (work.count > small_rows()) return Track::kLarge;
-  const Extra extra = work.rows->extra(0, work.count);
+Track Gpu::track_for(const Request& request) const {
+  if (request.work.count > small_rows()) return Track::kLarge;
+  const Extra& extra = request.head.extra;
   const bool is_light = extra.annexed + extra.worked <= kWorkedBytesPerRow * small_rows();
   return extra.is_short() && is_light ? Track::kSmall : Track::kLarge;
 }

@@ -14,7 +14,8 @@ class Gpu {
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
-  Track track_for(const Work& work) const;
+  // Needs a head of all the rows, or of at least `small_rows`.
+  Track track_for(const Request& request) const;
 
   // Returns at once. The request needs its work, its track, no error and no detours.
   void submit(Request& request);

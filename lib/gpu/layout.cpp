@@ -5,15 +5,15 @@
 namespace k1b {
 namespace {
 
-// What the row and the payload of a transaction take, a little above the average of Ethereum's.
-constexpr size_t kBytesPerTransaction = 448;
+// What a transaction takes, with its row: a little above the average of Ethereum's.
+constexpr size_t kBytesPerRow = 448;
 
 size_t aligned(size_t bytes) { return (bytes + 255) / 256 * 256; }
 
 }  // namespace
 
 size_t Slots::input_bytes() const {
-  return aligned(std::max<size_t>(rows * bytes_per_row, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
+  return aligned(std::max<size_t>(rows * kBytesPerRow, kMaxRowSize + K1B_MAX_MESSAGE_SIZE));
 }
 
 size_t Slots::result_bytes() const {
@@ -24,8 +24,8 @@ Layout::Layout(size_t budget, uint32_t multiprocessors)
     // Spread over two busy threads, 64 rows give each of a multiprocessor's schedulers one warp.
     // The large slots together hold three times what the GPU works on at once.
     : table_bits(GeneratorTable::kMaxBits),
-      small{6, size_t{64} * multiprocessors, kMaxRowSize},
-      large{8, size_t{192} * multiprocessors, kBytesPerTransaction} {
+      small{6, size_t{64} * multiprocessors},
+      large{8, size_t{192} * multiprocessors} {
   while (table_bytes() > budget / 5 * 2) table_bits -= 2;
   // Shrink both kinds of slots to fit, keeping whole warps.
   while (device_bytes() > budget) {

@@ -11,7 +11,6 @@ namespace k1b {
 struct Slots {
   size_t count;
   size_t rows;
-  size_t bytes_per_row;  // For the rows and the annex together.
 
   size_t input_bytes() const;
   size_t result_bytes() const;

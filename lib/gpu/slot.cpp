@@ -66,14 +66,16 @@ void Slot::launch(const Portion& portion) noexcept {
   launch_error_ = error_of([&] {
     GuardedDevice& device = workshop_.device;
     device.loss().throw_if_failed();  // A lost device may still be using the slot.
-    const Plan plan(manifest.shape.checks, kernels, manifest.count, portion.depth);
+    const Plan plan(manifest.shape.checks, kernels, manifest.count, portion.depth,
+                    manifest.shape.has_transactions != 0);
     const Ticket ticket = workshop_.next_ticket();
     final_ticket_ = plan.final_ticket(ticket);
 
     stage_rows(manifest, ticket, pinned_rows_, workshop_.pool);
     // A copy takes longer to start than a kernel takes to reach a few rows in pinned memory, or to
     // write bare verdicts there, which lie side by side.
-    const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0;
+    const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0 ||
+                           manifest.shape.has_transactions != 0;
     const bool copy_results = !manifest.result_format.is_bare();
     if (copy_rows) {
       device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());

@@ -27,7 +27,7 @@ void stage_rows(Manifest& manifest, Ticket ticket, uint8_t* pinned, ThreadPool& 
     }
     end_streaming();
   };
-  const size_t threads = Staging::threads_for(manifest.input_bytes(), manifest.extra.worked);
+  const size_t threads = Staging::threads_for(manifest.input_bytes() + manifest.extra.worked);
   const size_t grain = (manifest.count + threads - 1) / threads;
   if (manifest.extra.worked == 0) return pool.for_brief_slices(manifest.count, grain, stage);
   ranges.size() == 1 ? stage(0, manifest.count) : pool.for_slices(manifest.count, {grain}, stage);

@@ -1,7 +1,5 @@
-// The rows of the four blocking calls: columns in the caller's memory.
+// The rows of the blocking calls: columns in the caller's memory.
 #pragma once
-
-#include <span>
 
 #include "lib/base/streaming.h"
 #include "lib/request/packing.h"
@@ -22,22 +20,6 @@ inline uint32_t key_size_at(const k1b_in& sizes, size_t row) {
   std::memcpy(&size, item(sizes, row), sizeof size);
   return size;
 }
-
-// Items of any length, between offsets that the caller might change during the call.
-struct Ragged {
-  const uint8_t* bytes = nullptr;
-  const uint64_t* offsets = nullptr;
-  uint64_t start = 0, end = 0;  // The first offset and the last, as they were checked.
-
-  // Never outside those two.
-  std::span<const uint8_t> operator[](size_t row) const {
-    const volatile uint64_t* once = offsets + row;
-    const uint64_t first = std::clamp(uint64_t{once[0]}, start, end);
-    const uint64_t last = std::clamp(uint64_t{once[1]}, first, end);
-    if (first == last) return {};
-    return {bytes + first, last - first};
-  }
-};
 
 template <class... Columns>
 [[gnu::always_inline]] inline void prefetch_items(size_t row, const Columns&... columns) {
@@ -80,6 +62,35 @@ struct SchnorrColumns {
     pack_schnorr(row, item(message, i, message_size), message_size, item(signature, i),
                  item(key, i));
   }
+
+  k1b_bytes message_at(size_t i) const { return {item(message, i), message_size}; }
+  Extra extra(size_t first, size_t last) const {
+    const Extra each = annexing(long_message_size(message_size));
+    return {.annexed = (last - first) * each.annexed, .longest = each.longest};
+  }
+};
+
+// The same with messages that lie anywhere.
+struct MessageColumns {
+  const k1b_bytes* messages;
+  k1b_in signature, key;
+
+  static RowShape shape() { return kSchnorrShape; }
+  void pack(size_t i, uint8_t* row) const {
+    prefetch_items(i + kRowsAhead, signature, key);
+    const k1b_bytes message = message_at(i);
+    pack_schnorr(row, message.data, message.size, item(signature, i), item(key, i));
+  }
+
+  k1b_bytes message_at(size_t i) const {
+    return {messages[i].data, std::min<size_t>(messages[i].size, K1B_MAX_MESSAGE_SIZE)};
+  }
+  Extra extra(size_t first, size_t last) const {
+    Extra sum;
+    for (size_t i = first; i < last; ++i)
+      sum = sum + annexing(long_message_size(message_at(i).size));
+    return sum;
+  }
 };
 
 struct TweakColumns {
@@ -106,20 +117,17 @@ class ColumnRows final : public Rows {
   }
 
   Extra extra([[maybe_unused]] size_t first, [[maybe_unused]] size_t last) const override {
-    if constexpr (kHasMessages) {
-      const size_t each = Annex::room_for(long_message_size(columns_.message_size));
-      return {.annexed = (last - first) * each, .longest = each};
-    }
+    if constexpr (kHasMessages) return columns_.extra(first, last);
     return {};
   }
 
-  const uint8_t* long_message([[maybe_unused]] size_t row) const override {
-    if constexpr (kHasMessages) return item(columns_.message, row);
-    return nullptr;
+  k1b_bytes outside([[maybe_unused]] size_t row) const override {
+    if constexpr (kHasMessages) return columns_.message_at(row);
+    return {};
   }
 
  private:
-  static constexpr bool kHasMessages = std::is_same_v<Columns, SchnorrColumns>;
+  static constexpr bool kHasMessages = requires { &Columns::message_at; };
 
   Columns columns_;
 };

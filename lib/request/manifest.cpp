@@ -30,11 +30,13 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
   Extra more;
   for (;; rows = rows * 3 / 4) {
     if (rows == 0) return false;
-    more = work.rows->extra(request.given, request.given + rows);
+    const bool is_head = request.given == 0 && rows == request.head.count;
+    more = is_head ? request.head.extra : work.rows->extra(request.given, request.given + rows);
     const Extra total = extra + more;
-    const bool fits = (count + rows) * std::max(shape.size, request.shape.size) + total.annexed <=
-                          capacity.bytes &&
-                      (count == 0 || total.worked <= kWorkedBytesPerRow * capacity.rows);
+    const bool fits =
+        (count + rows) * size_t{std::max(shape.size, request.shape.size)} + total.annexed <=
+            capacity.bytes &&
+        (count == 0 || total.worked <= kWorkedBytesPerRow * capacity.rows);
     if (fits || count + rows == 1) break;
   }
   ranges.push_back({&work, request.given, static_cast<uint32_t>(rows), &request, count, more,

@@ -19,16 +19,13 @@ void load_signature(Row& row, const uint8_t* signature) {
 }
 
 constexpr RowShape ecdsa_shape(size_t key_size) {
-  return {{Check::kEcdsa}, key_size == 65 ? kMaxRowSize : uint32_t{offsetof(EcdsaRow, y)}};
+  return {{Check::kEcdsa},
+          key_size == 65 ? uint16_t{kMaxRowSize} : uint16_t{offsetof(EcdsaRow, y)}};
 }
 constexpr RowShape kRecoverShape = {{Check::kRecover}, sizeof(RecoverRow)};
+constexpr RowShape kTransactionShape = {{Check::kRecover}, sizeof(RecoverRow), 1};
 constexpr RowShape kSchnorrShape = {{Check::kSchnorr}, sizeof(SchnorrRow)};
 constexpr RowShape kTweakShape = {{Check::kTweak}, sizeof(TweakRow)};
-
-template <class Row>
-Row& row_at(void* place) {
-  return *static_cast<Row*>(place);
-}
 
 // Reads nothing of a key whose length no key has.
 inline void pack_ecdsa(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
@@ -44,20 +41,20 @@ inline void pack_ecdsa(uint8_t* destination, const uint8_t* digest, const uint8_
   if (key_size == 65) load(row.y, key + 33);
 }
 
-// All but the digest.
-inline RecoverRow& pack_recover(uint8_t* destination, const uint8_t* signature, uint8_t recovery_id,
-                                bool reject_high_s) {
+inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
+                         uint8_t recovery_id, bool reject_high_s) {
   auto& row = row_at<RecoverRow>(destination);
   row.header = {0, Check::kRecover, reject_high_s};
   row.recovery_id = recovery_id;
-  row.payload_blocks = 0;
+  load(row.digest, digest);
   load_signature(row, signature);
-  return row;
 }
 
-inline void pack_recover(uint8_t* destination, const uint8_t* digest, const uint8_t* signature,
-                         uint8_t recovery_id, bool reject_high_s) {
-  load(pack_recover(destination, signature, recovery_id, reject_high_s).digest, digest);
+// Only staging gives it a size and an offset.
+inline TransactionRow& pack_transaction(uint8_t* destination, uint64_t chain_id,
+                                        bool reject_high_s) {
+  return row_at<TransactionRow>(destination) = {
+             {0, Check::kRecover, reject_high_s, false, true}, 0, 0, chain_id};
 }
 
 // How much of a message of this size lies outside its row.

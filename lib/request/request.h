@@ -17,6 +17,19 @@ struct Work {
   const Rows* rows = nullptr;
   size_t count = 0;
   Outputs outputs = {};
+  size_t blanks = 0;  // Rows that only hold the place of some that are judged apart.
+};
+
+// A request's first rows, and what they need besides. That takes a look at each, so it is done
+// once.
+struct Head {
+  size_t count = 0;
+  Extra extra = {};
+
+  static Head of(const Work& work, size_t most_rows) {
+    const size_t count = std::min(work.count, most_rows);
+    return {count, work.rows->extra(0, count)};
+  }
 };
 
 struct DetourCounts {
@@ -43,6 +56,7 @@ class Request {
   virtual void on_settled(List<Task>& tasks) noexcept = 0;
 
   Work work;
+  Head head;                               // Empty unless the context has looked at it.
   std::atomic<Track> track = Track::kCpu;  // The context's choice.
   bool is_timed = false;                   // For its break-even.
   std::optional<Kernels> kernels;  // The self-test chooses. For others, the dispatcher does.

@@ -3,6 +3,18 @@
 #include "lib/base/streaming.h"
 
 namespace k1b {
+namespace {
+
+// Copies the bytes to the annex, and tells the row. If the caller has changed their size since the
+// chunk was planned, there may be no room. Then the row is left without them.
+void put_in_annex(k1b_bytes bytes, Annex& annex, uint32_t& size, uint32_t& offset) {
+  const std::optional<uint32_t> taken = annex.take(bytes.size);
+  size = taken ? static_cast<uint32_t>(bytes.size) : 0;
+  offset = taken.value_or(0);
+  std::copy_n(bytes.data, size, annex.at(offset));
+}
+
+}  // namespace
 
 void Rows::stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
                  Staging& staging) const {
@@ -12,11 +24,15 @@ void Rows::stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
     pack(first, first + count, staging.buffer, stride);
     for (size_t i = 0; i < count; ++i) {
       uint8_t* packed = staging.buffer + i * stride;
-      reinterpret_cast<RowHeader*>(packed)->ticket = staging.ticket;
-      if (!has_long_message(packed)) continue;
-      auto& row = *reinterpret_cast<SchnorrRow*>(packed);
-      row.long_message_offset = *annex.take(row.message_size);  // Its size has not changed.
-      std::memcpy(annex.at(row.long_message_offset), long_message(first + i), row.message_size);
+      auto& header = row_at<RowHeader>(packed);
+      header.ticket = staging.ticket;
+      if (header.is_transaction) {
+        auto& row = row_at<TransactionRow>(packed);
+        put_in_annex(outside(first + i), annex, row.size, row.offset);
+      } else if (has_long_message(packed)) {
+        auto& row = row_at<SchnorrRow>(packed);
+        put_in_annex(outside(first + i), annex, row.message_size, row.long_message_offset);
+      }
     }
     stream(destination, staging.buffer, count * stride);
   }

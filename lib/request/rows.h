@@ -13,26 +13,35 @@ class ThreadPool;
 
 struct alignas(8) RowShape {
   CheckSet checks;
-  uint32_t size = 0;  // Of the longest row: a multiple of 16.
+  uint16_t size = 0;  // Of the longest row: a multiple of 16.
+  uint16_t has_transactions =
+      0;  // 1 or 0. As a bool it would leave padding, which atomics compare.
 
   void operator|=(const RowShape& more) {
     checks |= more.checks;
     size = std::max(size, more.size);
+    has_transactions |= more.has_transactions;
   }
+  bool operator==(const RowShape&) const = default;
 };
 
 // What some rows need besides their own place.
 struct Extra {
-  size_t annexed = 0;  // Bytes in the annex: a multiple of 8.
-  size_t longest = 0;  // The most of those that one row has. Its chunk waits while it is hashed.
-  size_t worked = 0;   // Bytes that the host has to work through.
+  // The GPU hashes a row's bytes on one thread, while its whole chunk waits. Up to so many take it
+  // well under the time of a check.
+  static constexpr size_t kShort = 2048;
+
+  size_t annexed = 0;         // Bytes in the annex: a multiple of 8.
+  size_t longest = 0;         // The most of those that one row has.
+  size_t worked = 0;          // Bytes that the host has to hash.
+  size_t longest_worked = 0;  // The most of those that one row has.
 
   Extra operator+(const Extra& more) const {
-    return {annexed + more.annexed, std::max(longest, more.longest), worked + more.worked};
+    return {annexed + more.annexed, std::max(longest, more.longest), worked + more.worked,
+            std::max(longest_worked, more.longest_worked)};
   }
 
-  // Whether the GPU takes these rows about as long as any others.
-  bool is_short() const { return longest <= 2048; }
+  bool is_short() const { return longest <= kShort; }
 };
 
 // One request's part of the annex of a chunk that is being staged: bytes [next, end) of the chunk.
@@ -60,13 +69,13 @@ class Annex {
   const uint32_t end_;
 };
 
+// Of a row with so many bytes in the annex.
+inline Extra annexing(size_t size) { return {.annexed = Annex::room_for(size), .longest = size}; }
+
 // What one thread needs to put rows in a chunk.
 struct Staging {
-  // Waking a helper is worth it for this much copying. Working on a byte takes as long as copying
-  // four.
-  static size_t threads_for(size_t copied, size_t worked) {
-    return std::clamp<size_t>((copied + 4 * worked) / 90'000, 1, 16);
-  }
+  // Waking a helper is worth it for this much copying.
+  static size_t threads_for(size_t copied) { return std::clamp<size_t>(copied / 90'000, 1, 16); }
 
   Ticket ticket;
   size_t stride;
@@ -74,6 +83,11 @@ struct Staging {
   Extra extra = {};  // Of all the request's rows in this chunk.
   alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
 };
+
+template <class Row>
+Row& row_at(void* place) {
+  return *static_cast<Row*>(place);
+}
 
 inline bool has_long_message(const uint8_t* packed) {
   const auto& row = *reinterpret_cast<const SchnorrRow*>(packed);
@@ -85,11 +99,11 @@ class Rows {
  public:
   virtual RowShape shape() const = 0;
 
-  // Writes rows [first, last), `stride` bytes apart, without their tickets and long messages.
+  // Writes rows [first, last), `stride` bytes apart, without their tickets and their bytes outside.
   virtual void pack(size_t first, size_t last, uint8_t* destination, size_t stride) const = 0;
 
-  // Needs a row that has one.
-  virtual const uint8_t* long_message(size_t /*row*/) const { return nullptr; }
+  // The row's long message, or its transaction. Needs a row that has one.
+  virtual k1b_bytes outside(size_t /*row*/) const { return {}; }
 
   virtual Extra extra(size_t /*first*/, size_t /*last*/) const { return {}; }
 

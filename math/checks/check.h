@@ -27,6 +27,7 @@ class CheckSet {
     for (const Check check : checks) bits_ |= 1U << static_cast<unsigned>(check);
   }
 
+  constexpr bool operator==(const CheckSet&) const = default;
   constexpr void operator|=(CheckSet more) { bits_ |= more.bits_; }
   constexpr bool has(Check check) const { return CheckSet{check}.is_within(*this); }
   constexpr bool is_within(CheckSet others) const { return (bits_ & ~others.bits_) == 0; }

@@ -112,7 +112,7 @@ K1B_INLINE bool pose(const EcdsaRow& row, const uint8_t* /*chunk*/, Problem& pro
 
 // SEC 1, 4.1.6: the key is (s*P - z*G) / r, where the recovery id picks P by x = r or r + n.
 template <class F>
-K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& problem) {
+K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* /*chunk*/, Problem& problem) {
   const U256 r = row.r.value();
   const U256 s = row.s.value();
   const bool second_x = (row.recovery_id & 2) != 0;
@@ -121,10 +121,7 @@ K1B_INLINE bool pose(const RecoverRow& row, const uint8_t* chunk, Problem& probl
   if (second_x && !has_second_x(r)) return false;
   U256 x = r;
   if (second_x) F::Integers::add_to(x, group_order());
-  const Bytes32 digest = row.payload_blocks == 0
-                             ? row.digest
-                             : keccak256(chunk + row.payload_offset, row.payload_blocks);
-  const auto z = ScalarOf<F>::reduce(digest.value());
+  const auto z = ScalarOf<F>::reduce(row.digest.value());
   problem = {.x = x,
              .a = s,
              .b = (-z).bits,

@@ -18,6 +18,7 @@ struct RowHeader {
   Check check;
   bool reject_high_s;
   bool force_loss = false;  // For the self-test: see `exactly`.
+  bool is_transaction = false;
 };
 
 // A compressed key's row may end before y.
@@ -28,13 +29,19 @@ struct EcdsaRow {
   Bytes32 digest, r, s, x, y;
 };
 
-// With payload blocks, the digest is their Keccak-256, and not the one here. They are padded.
 struct RecoverRow {
   RowHeader header;
-  uint16_t recovery_id;
-  uint16_t payload_blocks;
-  uint32_t payload_offset;
+  uint32_t recovery_id;
   Bytes32 digest, r, s;
+};
+
+// An Ethereum transaction, whose bytes lie in the annex. It has the check and the room of a
+// RecoverRow, and is decoded into one before an engine sees it.
+struct TransactionRow {
+  RowHeader header;
+  uint32_t size;
+  uint32_t offset;
+  uint64_t chain_id;
 };
 
 struct SchnorrRow {

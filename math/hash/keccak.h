@@ -55,13 +55,28 @@ K1B_ALWAYS_INLINE void keccak_permute(Word (&a)[25]) {
   }
 }
 
-// Keccak-256 of a message that is padded already, and aligned to 8 bytes.
-K1B_INLINE Bytes32 keccak256(const uint8_t* padded, uint32_t blocks) {
+// Eight bytes of a message, from `skew` bytes into an aligned word. The message has `left` bytes
+// from there, and then the start of its padding.
+K1B_INLINE uint64_t padded_word(const uint64_t* aligned, int skew, int left) {
+  if (left < 0) return 0;
+  uint64_t word = left > 0 ? aligned[0] >> (8 * skew) : 0;
+  if (skew > 0 && left > 8 - skew) word |= aligned[1] << (64 - 8 * skew);
+  if (left >= 8) return word;
+  const uint64_t end = uint64_t{1} << (8 * left);
+  return (word & (end - 1)) | end * kKeccakPadStart;
+}
+
+// Keccak-256. It reads the whole of each aligned word that has part of the message.
+K1B_INLINE Bytes32 keccak256(const uint8_t* message, int size) {
+  constexpr int kRate = kKeccakRate;
+  const auto skew = static_cast<int>(reinterpret_cast<uintptr_t>(message) % 8);
+  const auto* words = reinterpret_cast<const uint64_t*>(message - skew);
   uint64_t state[25] = {};
   K1B_NO_UNROLL
-  for (const auto* words = reinterpret_cast<const uint64_t*>(padded); blocks > 0; --blocks) {
+  for (int left = size; left >= 0; left -= kRate, words += kRate / 8) {
     K1B_UNROLL
-    for (uint32_t i = 0; i < kKeccakRate / 8; ++i) state[i] ^= *words++;
+    for (int i = 0; i < kRate / 8; ++i) state[i] ^= padded_word(words + i, skew, left - 8 * i);
+    if (left < kRate) state[kRate / 8 - 1] ^= uint64_t{kKeccakPadEnd} << 56;
     keccak_permute(state);
   }
   Bytes32 digest;

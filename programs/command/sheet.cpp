@@ -49,11 +49,7 @@ Value Sheet::cell(Column which, size_t row) const {
   return Value(column(which)).subspan(row * width_of(which), width_of(which));
 }
 
-Value Sheet::blob(size_t row) const {
-  if (blobs_.size() == 0) return {};
-  return Value(blobs_.bytes)
-      .subspan(blobs_.offsets[row], blobs_.offsets[row + 1] - blobs_.offsets[row]);
-}
+Value Sheet::blob(size_t row) const { return blobs_.size() == 0 ? Value{} : blobs_[row]; }
 
 void Sheet::start_row(size_t origin, Expectation expectation, Value address) {
   origins_.push_back(origin);
@@ -126,10 +122,8 @@ void Sheet::judge(const k1batch::Context& context) {
   valid_.resize(size());
   if (gives_addresses()) addresses_.resize(kAddressSize * size());
   if (!format_.check) return judge_transactions(context);
-  const size_t message_size = blob(0).size();
-  for (size_t row = 0; row < blobs_.size(); ++row) {
-    if (blob(row).size() != message_size) return judge_as_batch(context);
-  }
+  std::vector<k1b_bytes> messages(blobs_.size());
+  for (size_t row = 0; row < messages.size(); ++row) messages[row] = k1batch::bytes_of(blob(row));
   const auto in = [&](Column which) { return k1b_in{column(which).data(), width_of(which)}; };
   const client::RowViews rows = {
       .digest = in(Column::kDigest),
@@ -140,8 +134,9 @@ void Sheet::judge(const k1batch::Context& context) {
       .tweak = in(Column::kTweak),
       .output_key = in(Column::kOutputKey),
       .parity = in(Column::kParity),
-      .message = {blobs_.bytes.data(), message_size},
-      .message_size = message_size};
+      .message = {},
+      .message_size = 0,
+      .messages = messages.data()};
   k1batch::throw_on_error(client::call(context.get(), *format_.check, size(), rows, high_s(),
                                        {valid_.data(), {}, {addresses_.data(), kAddressSize}}));
 }
@@ -154,17 +149,6 @@ void Sheet::judge_transactions(const k1batch::Context& context) {
     std::ranges::copy(senders[row].address, &addresses_[kAddressSize * row]);
     note(row, Column::kTransaction, flaw_of_transaction(blob(row), senders[row].reason));
   }
-}
-
-// For messages of different lengths.
-void Sheet::judge_as_batch(const k1batch::Context& context) {
-  const k1batch::Batch batch(context);
-  for (size_t index = 0; index < size(); ++index)
-    client::add_row(batch, *format_.check, row(index));
-  batch.submit();
-  batch.wait();
-  for (size_t index = 0; index < size(); ++index)
-    valid_[index] = client::answer_of(batch, index).valid;
 }
 
 size_t Sheet::invalid_count() const {

@@ -65,7 +65,6 @@ class Sheet {
   bool gives_addresses() const { return format_.answer == Column::kAddress; }
   void note(size_t row, Column which, const Flaw* flaw);
   void judge_transactions(const k1batch::Context& context);
-  void judge_as_batch(const k1batch::Context& context);
 
   const client::Format& format_;
   Rules rules_;

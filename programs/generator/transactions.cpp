@@ -40,6 +40,32 @@ Rlp some(Random& random, Make make) {
   return Rlp::list_of(std::move(items));
 }
 
+// Appends v plus the parity, r and s to the fields. Returns the signer.
+client::Sender append_signature(std::vector<Rlp>& fields, const Bytes& payload, const Int& v,
+                                Random& random) {
+  const Row row = signed_digest(keccak(payload), random);
+  const std::span signature(row.signature);
+  for (const Int& part : {v + row.recovery_id, Int::from_bytes(signature.first(32)),
+                          Int::from_bytes(signature.last(32))}) {
+    fields.push_back(Rlp::integer(part));
+  }
+  return {.address = recovered(row.key).address};
+}
+
+// Gives it authorizations for this chain, for another and for any. Returns their authorities.
+std::string authorize(Transaction& tx, Random& random) {
+  std::string names = " with the authorities";
+  const Int chain_id = from_unsigned(tx.chain_id.value());
+  tx.fields.back().list->clear();
+  for (const Int& chain : {chain_id, chain_id + 1, Int(0)}) {
+    const Authorization each(random, chain, random.bits(20));
+    tx.fields.back().list->push_back(each.list);
+    names += ' ';
+    names += chain == chain_id + 1 ? "none" : client::to_hex(each.authority.address);
+  }
+  return names;
+}
+
 // Where the fields that all types have are.
 size_t nonce_at(const Transaction& tx) { return tx.type == 0 ? 0 : 1; }
 size_t recipient_at(const Transaction& tx) { return std::min<size_t>(3 + tx.type, 5); }
@@ -207,17 +233,40 @@ client::Sender Transaction::sign(Random& random) {
   if (type == 0 && chain_id) {
     payload.fields.insert(payload.fields.end(), {Rlp::integer(from_unsigned(*chain_id)), {}, {}});
   }
-  const Row row = signed_digest(keccak(payload.encode()), random);
-  const std::span signature(row.signature);
-  for (const Int& part : {v + row.recovery_id, Int::from_bytes(signature.first(32)),
-                          Int::from_bytes(signature.last(32))}) {
-    fields.push_back(Rlp::integer(part));
-  }
-  return {.address = recovered(row.key).address};
+  return append_signature(fields, payload.encode(), v, random);
 }
 
 Bytes Transaction::encode() const {
   return joined(Bytes(type == 0 ? 0 : 1, type), Rlp::list_of(fields).encode());
+}
+
+Bytes Transaction::encode_with(const std::vector<Rlp>& sidecar) const {
+  Transaction wrapper = {type, chain_id, {Rlp::list_of(fields)}};
+  wrapper.fields.insert(wrapper.fields.end(), sidecar.begin(), sidecar.end());
+  return wrapper.encode();
+}
+
+Authorization::Authorization(Random& random, const Int& chain_id, const Int& nonce)
+    : list(Rlp::list_of({Rlp::integer(chain_id), string_of(random, 20), Rlp::integer(nonce)})),
+      authority(append_signature(*list.list, joined({5}, list.encode()), 0, random)) {}
+
+Bytes mutated(Bytes bytes, Random& random) {
+  // Headers are few, and lie near the ends.
+  const size_t depth =
+      random.below(std::min<size_t>(bytes.size(), random.pick({12U, 80U, 9999U})) + 1);
+  const auto at = random.coin() ? bytes.begin() + static_cast<ptrdiff_t>(depth)
+                                : bytes.end() - static_cast<ptrdiff_t>(depth);
+  const auto byte = static_cast<uint8_t>(
+      random.coin() ? random.word()
+                    : random.pick({0U, 1U, 0x7fU, 0x80U, 0x81U, 0xb8U, 0xc0U, 0xf8U}));
+  if (at == bytes.end() || random.below(8) == 0) {
+    bytes.insert(at, byte);
+  } else if (random.below(8) == 0) {
+    bytes.erase(at);
+  } else {
+    *at = random.coin() ? byte : static_cast<uint8_t>(*at + random.pick({1, -1}));
+  }
+  return bytes;
 }
 
 std::vector<TransactionCase> transaction_cases(uint64_t seed, size_t count, uint64_t chain_id) {
@@ -228,8 +277,10 @@ std::vector<TransactionCase> transaction_cases(uint64_t seed, size_t count, uint
     const bool old = i % 6 == 5;
     Transaction tx = Transaction::random(random, type, old ? std::nullopt : std::optional(chain_id),
                                          random.below(random.pick({2U, 70U, 300U})));
+    std::string name = old ? "before EIP-155" : "type " + std::to_string(type);
+    if (type == 4) name += authorize(tx, random);
     const client::Sender sender = tx.sign(random);
-    cases.push_back({old ? "before EIP-155" : "type " + std::to_string(type), tx.encode(), sender});
+    cases.push_back({name, tx.encode(), sender});
 
     const Spoiler& spoiler = kSpoilers[i % std::size(kSpoilers)];
     const size_t data_size = random.below(70);

@@ -31,7 +31,22 @@ struct Transaction {
   client::Sender sign(Random& random);
 
   Bytes encode() const;
+
+  // As peers send a blob transaction, with these items after its fields.
+  Bytes encode_with(const std::vector<Rlp>& sidecar) const;
 };
+
+// Of EIP-7702.
+struct Authorization {
+  // With a fresh key and a low s.
+  Authorization(Random& random, const Int& chain_id, const Int& nonce);
+
+  Rlp list;
+  client::Sender authority;  // If the chain id and the nonce are allowed.
+};
+
+// With one byte changed, added or dropped.
+Bytes mutated(Bytes bytes, Random& random);
 
 struct TransactionCase {
   std::string name;
@@ -39,7 +54,8 @@ struct TransactionCase {
   client::Sender sender;  // With high S rejected.
 };
 
-// Valid transactions of every type in turn, and one for each way to be refused.
+// Valid transactions of every type in turn, and one for each way to be refused. The name of a valid
+// one of type 4 ends with its authorities.
 std::vector<TransactionCase> transaction_cases(uint64_t seed, size_t count, uint64_t chain_id = 1);
 
 }  // namespace k1b::vectors

@@ -1,29 +1,6 @@
 #include "programs/shared/calls.h"
 
-#include <map>
-
 namespace k1b::client {
-namespace {
-
-// For rows whose messages all have one size.
-k1b_status judge_alike(k1b_context* context, Check kind, std::span<const Row> rows,
-                       k1b_high_s high_s, std::vector<Answer>& answers) {
-  answers.assign(rows.size(), {});
-  if (rows.empty()) return K1B_OK;
-  Bytes messages;
-  for (const Row& row : rows)
-    messages.insert(messages.end(), row.message.begin(), row.message.end());
-  RowViews views = views_of(rows.front());
-  views.message = {messages.data(), views.message_size};
-  const auto out = [](auto& field) { return k1b_out{&field, sizeof(Answer)}; };
-  Bytes valid(rows.size());
-  const k1b_status status = call(context, kind, rows.size(), views, high_s,
-                                 {valid.data(), out(answers[0].key), out(answers[0].address)});
-  for (size_t i = 0; i < rows.size(); ++i) answers[i].valid = valid[i];
-  return status;
-}
-
-}  // namespace
 
 const char* name_of_backend(k1b_backend backend) {
   return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<size_t>(backend));
@@ -46,6 +23,10 @@ k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& 
       return k1b_ecdsa_recover(context, count, rows.digest, rows.signature, rows.recovery_id,
                                high_s, answers.key, answers.address, answers.valid);
     case Check::kSchnorr:
+      if (rows.messages != nullptr) {
+        return k1b_schnorr_verify_messages(context, count, rows.messages, rows.signature, rows.key,
+                                           answers.valid);
+      }
       return k1b_schnorr_verify(context, count, rows.message, rows.message_size, rows.signature,
                                 rows.key, answers.valid);
     default:
@@ -56,19 +37,18 @@ k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& 
 
 k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
                  std::vector<Answer>& answers) {
-  if (kind != Check::kSchnorr) return judge_alike(context, kind, rows, high_s, answers);
-  std::map<size_t, std::vector<size_t>> by_size;
-  for (size_t i = 0; i < rows.size(); ++i) by_size[rows[i].message.size()].push_back(i);
   answers.assign(rows.size(), {});
-  for (const auto& [size, indexes] : by_size) {
-    std::vector<Row> alike;
-    for (const size_t i : indexes) alike.push_back(rows[i]);
-    std::vector<Answer> theirs;
-    const k1b_status status = judge_alike(context, kind, alike, high_s, theirs);
-    if (status != K1B_OK) return status;
-    for (size_t i = 0; i < indexes.size(); ++i) answers[indexes[i]] = theirs[i];
-  }
-  return K1B_OK;
+  if (rows.empty()) return K1B_OK;
+  std::vector<k1b_bytes> messages;
+  for (const Row& row : rows) messages.push_back(k1batch::bytes_of(row.message));
+  RowViews views = views_of(rows.front());
+  views.messages = messages.data();
+  const auto out = [](auto& field) { return k1b_out{&field, sizeof(Answer)}; };
+  Bytes valid(rows.size());
+  const k1b_status status = call(context, kind, rows.size(), views, high_s,
+                                 {valid.data(), out(answers[0].key), out(answers[0].address)});
+  for (size_t i = 0; i < rows.size(); ++i) answers[i].valid = valid[i];
+  return status;
 }
 
 std::vector<Answer> answers_to(const k1batch::Context& context, Check kind,

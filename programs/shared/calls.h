@@ -13,6 +13,7 @@ const char* name_of_backend(k1b_backend backend);
 struct RowViews {
   k1b_in digest, signature, key, key_size, recovery_id, tweak, output_key, parity, message;
   size_t message_size;
+  const k1b_bytes* messages = nullptr;  // If not null, in place of the last two.
 };
 
 // The fields of an array of Rows, or with a stride of 0 of one row. All have the first's message.
@@ -27,7 +28,7 @@ struct AnswerViews {
 k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
                 k1b_high_s high_s, const AnswerViews& answers);
 
-// Makes one call for each size of message, and stops at the first that fails.
+// The same for whole Rows.
 k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
                  std::vector<Answer>& answers);
 
@@ -37,6 +38,9 @@ struct Transactions {
   std::vector<uint64_t> offsets = {0};
 
   size_t size() const { return offsets.size() - 1; }
+  std::span<const uint8_t> operator[](size_t i) const {
+    return std::span(bytes).subspan(offsets[i], offsets[i + 1] - offsets[i]);
+  }
   void add(std::span<const uint8_t> transaction) {
     bytes.insert(bytes.end(), transaction.begin(), transaction.end());
     offsets.push_back(bytes.size());

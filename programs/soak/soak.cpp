@@ -25,14 +25,19 @@ void add(Tally& total, const Tally& part) {
 }
 
 // Batches of 1 to 65,536 rows reach both kinds of kernel, and several chunks a call.
-Tally soak_mixed(k1b_context* context, uint64_t seed, Clock::time_point end) {
+Tally soak_mixed(const k1batch::Context& context, uint64_t seed, Clock::time_point end) {
+  k1b_config alone = k1batch::config_for(K1B_BACKEND_REFERENCE);
+  alone.threads = 1;
+  const k1batch::Context reference(alone);
   k1b::vectors::Random random(seed);
   Tally total;
   do {
     const k1b::Check kind = k1b::kChecks.at(random.below(4));
     const bool time_is_short = end - Clock::now() < std::chrono::seconds(8);
     const size_t count = 1 + random.below(size_t{1} << random.between(0, time_is_short ? 12 : 16));
-    add(total, k1b::tools::soak_round(context, kind, count, count < 256 ? 4 : 256, random));
+    add(total, k1b::tools::soak_round(context.get(), kind, count, count < 256 ? 4 : 256, random));
+    if (kind == k1b::Check::kRecover)
+      add(total, k1b::tools::transaction_round(context, reference, count, random));
   } while (Clock::now() < end && total.disagreements.empty());
   return total;
 }
@@ -73,7 +78,7 @@ int run(int argc, char** argv) {
   for (uint64_t i = 0; i < std::max<uint64_t>(before.threads, 2); ++i) {
     threads.push_back(std::async(std::launch::async, [&, i] {
       return i % 2 == 0 && i < 16 ? soak_hot(context.get(), hot_count, i << 32 | seed, end)
-                                  : soak_mixed(context.get(), i << 32 | seed, end);
+                                  : soak_mixed(context, i << 32 | seed, end);
     }));
   }
   Tally total;

@@ -7,6 +7,7 @@
 
 #include "programs/generator/constructed.h"
 #include "programs/generator/ordinary.h"
+#include "programs/generator/transactions.h"
 
 namespace k1b::tools {
 namespace {
@@ -78,6 +79,28 @@ std::vector<Row> mixed_rows(Check kind, size_t count, size_t constructed_every, 
 }
 
 }  // namespace
+
+Tally transaction_round(const k1batch::Context& context, const k1batch::Context& reference,
+                        size_t count, Random& random) {
+  const auto cases = vectors::transaction_cases(random.word(), 60);
+  client::Transactions all;
+  while (all.size() < count) {
+    const Bytes& bytes = cases[random.below(cases.size())].bytes;
+    all.add(random.coin() ? bytes : vectors::mutated(bytes, random));
+  }
+  const std::vector<client::Sender> expected = senders_of(reference, all);
+  const std::vector<client::Sender> found = senders_of(context, all);
+  Tally tally;
+  tally.ordinary = count;
+  for (size_t i = 0; i < count; ++i) {
+    if (expected[i].reason != K1B_REASON_NONE) ++tally.invalid;
+    if (found[i] == expected[i]) continue;
+    tally.disagreements.push_back(
+        fmt::format("the sender should be {}, and k1batch says {}. transaction {}",
+                    to_hex(expected[i].address), to_hex(found[i].address), to_hex(all[i])));
+  }
+  return tally;
+}
 
 std::string disagreement(Check kind, const Row& row, k1b_high_s high_s, int expected, int found) {
   return fmt::format(

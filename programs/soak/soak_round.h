@@ -23,4 +23,8 @@ std::string disagreement(Check kind, const client::Row& row, k1b_high_s high_s, 
 Tally soak_round(k1b_context* context, Check kind, size_t count, size_t constructed_every,
                  vectors::Random& random);
 
+// Raw transactions, of which half are mutated. The reference parses them on the host.
+Tally transaction_round(const k1batch::Context& context, const k1batch::Context& reference,
+                        size_t count, vectors::Random& random);
+
 }  // namespace k1b::tools

@@ -51,6 +51,15 @@ TEST_P(Cpp, BlockingCallsTakeArraysAndMembers) {
     std::copy_n(schnorr.rows[i].message.begin(), 32, digests[i].begin());
   context().schnorr_verify(digests, {schnorr.rows, &Row::signature}, keys_of<32>(schnorr), valid);
   expect_verdicts(schnorr);
+  std::vector<k1b_bytes> messages = k1batch::bytes_of_each(digests);
+  const auto verify_messages = [&] {
+    context().schnorr_verify_messages(messages, {schnorr.rows, &Row::signature},
+                                      keys_of<32>(schnorr), valid);
+  };
+  verify_messages();
+  expect_verdicts(schnorr);
+  messages.back().size = K1B_MAX_MESSAGE_SIZE + 1;
+  EXPECT_THROW(verify_messages(), k1batch::Error);
 
   const Sample tweak(Check::kTweak, kCount);
   context().tweak_check(keys_of<32>(tweak), {tweak.rows, &Row::tweak},

@@ -44,14 +44,96 @@ TEST_P(Senders, EveryTypeAndEveryRefusalOnEveryChain) {
 TEST_P(Senders, PayloadsOfEveryLengthBesideLongOnes) {
   Transactions all;
   std::vector<Sender> expected;
-  // Also around 12 blocks, where the host takes over the hashing from the GPU.
-  for (size_t size = 0; size < 1700; size = size == 300 ? 1550 : size + 1) {
+  // Also around 2 KiB, where the host takes over from the GPU.
+  for (size_t size = 0; size < 2050; size = size == 300 ? 1900 : size + 1) {
     Transaction tx = Transaction::random(random_, 0, 1, size % 50 == 7 ? 70'000 + size : size);
     std::fill_n(tx.fields.begin(), 5, Rlp{});  // So that the data alone sets the length.
     expected.push_back(tx.sign(random_));
     all.add(tx.encode());
   }
   EXPECT_TRUE(senders_of(context(), all) == expected);
+}
+
+// A few of these are judged apart from the rest, and more are not.
+TEST_P(Senders, VeryLongOnesWhereverTheyLie) {
+  Transaction tx = Transaction::random(random_, 2, 1, 17'000);
+  const Sender sender = tx.sign(random_);
+  std::vector<vectors::TransactionCase> cases = vectors::transaction_cases(2, 6);
+  for (const size_t long_ones : {1U, 2U, 32U, 33U}) {
+    while (cases.size() < 6 + long_ones) {
+      const auto at = cases.begin() + static_cast<ptrdiff_t>(random_.below(cases.size() + 1));
+      cases.insert(at,
+                   cases.size() % 4 == 3
+                       ? vectors::TransactionCase{"", Bytes(17'000, 0xc1), {K1B_REASON_MALFORMED}}
+                       : vectors::TransactionCase{"", tx.encode(), sender});
+    }
+    std::vector<k1b_bytes> scattered;
+    for (const auto& each : cases) scattered.push_back(k1batch::bytes_of(each.bytes));
+    std::vector<k1batch::Address> addresses(cases.size());
+    Bytes valid(cases.size());
+    Bytes reasons(cases.size());
+    const k1b_info before = context().info();
+    context().ethereum_senders(scattered, 1, K1B_HIGH_S_REJECT, addresses, valid, reasons);
+    const k1b_info after = context().info();
+    EXPECT_EQ(after.gpu_rows + after.cpu_rows - before.gpu_rows - before.cpu_rows, cases.size());
+    for (size_t i = 0; i < cases.size(); ++i) {
+      EXPECT_TRUE((Sender{reasons[i], addresses[i]}) == cases[i].sender)
+          << i << " of " << long_ones;
+      EXPECT_EQ(valid[i], reasons[i] == K1B_REASON_NONE ? 1 : 0);
+    }
+  }
+}
+
+// The GPU runs the parser too.
+TEST_P(Senders, MutatedOnesGetTheReferencesAnswers) {
+  const auto cases = vectors::transaction_cases(3, 60);
+  Transactions all;
+  for (size_t i = 0; i < 1500; ++i)
+    all.add(vectors::mutated(cases[i % cases.size()].bytes, random_));
+  EXPECT_TRUE(senders_of(context(), all) ==
+              senders_of(Context(k1batch::config_for(K1B_BACKEND_REFERENCE)), all));
+}
+
+TEST_P(Senders, SidecarsOfBothForms) {
+  Transaction tx = Transaction::random(random_, 3, 1, 5);
+  const Sender sender = tx.sign(random_);
+  const auto list = [](size_t count, size_t size) {
+    return Rlp::list_of({count, Rlp{Bytes(size, 7)}});
+  };
+  const Rlp none = list(0, 0);
+  const Rlp blobs = list(2, 131072);
+  const Rlp points = list(2, 48);
+  const Rlp one = Rlp::integer(1);
+  // Their counts are not the decoder's to judge.
+  for (const std::vector<Rlp>& sidecar :
+       std::initializer_list<std::vector<Rlp>>{{blobs, points, points},
+                                               {one, blobs, points, list(256, 48)},
+                                               {none, none, points},
+                                               {one, none, none, none}}) {
+    EXPECT_TRUE(sender_of(tx.encode_with(sidecar)) == sender);
+  }
+  for (const std::vector<Rlp>& sidecar :
+       std::initializer_list<std::vector<Rlp>>{{},
+                                               {one},
+                                               {none, none},
+                                               {none, none, none, none},
+                                               {one, one, none, none, none},
+                                               {Rlp{}, none, none, none},
+                                               {Rlp::integer(2), none, none, none},
+                                               {Rlp{}, none, none},
+                                               {list(1, 131071), points, points},
+                                               {none, list(1, 47), none},
+                                               {none, none, list(1, 49)}}) {
+    EXPECT_EQ(sender_of(tx.encode_with(sidecar)).reason, K1B_REASON_MALFORMED);
+  }
+  EXPECT_EQ(sender_of({3, 0xc2, 0xc5, 0}).reason, K1B_REASON_MALFORMED);
+
+  // Only this type has one, and only one.
+  Transaction other = Transaction::random(random_, 2, 1, 5);
+  other.sign(random_);
+  EXPECT_EQ(sender_of(other.encode_with({none, none, none})).reason, K1B_REASON_MALFORMED);
+  tx.fields = {Rlp::list_of(tx.fields), none, none, none};
+  EXPECT_EQ(sender_of(tx.encode_with({none, none, none})).reason, K1B_REASON_MALFORMED);
 }
 
 TEST_P(Senders, TheRulesOfVAndS) {
@@ -75,7 +157,7 @@ TEST_P(Senders, TheRulesOfVAndS) {
   }
 }
 
-// Such a payload is longer than the size of its transaction suggests.
+// They leave the least room for a payload that is written over its transaction.
 TEST_P(Senders, ShortSignaturesAtEveryLength) {
   Transactions all;
   for (size_t size = 0; size < 300; size += 3) {
@@ -136,6 +218,14 @@ TEST_P(Senders, Arguments) {
   EXPECT_EQ(call(bytes.data(), {0, 5, UINT64_MAX}, &out[2]), K1B_ERROR_SIZE_OVERFLOW);
   EXPECT_EQ(call(bytes.data(), {}, &out[2]), K1B_ERROR_NULL_POINTER);
   EXPECT_EQ(call(nullptr, {0, 0, 1}, &out[2]), K1B_ERROR_NULL_POINTER);
+  const k1b_bytes scattered[] = {{nullptr, 0}, {nullptr, 1}};
+  for (const k1b_bytes* items : {scattered + 0, static_cast<const k1b_bytes*>(nullptr)}) {
+    EXPECT_EQ(k1b_ethereum_senders_of(context().get(), 2, items, 1, K1B_HIGH_S_REJECT, {},
+                                      out.data(), &out[2]),
+              K1B_ERROR_NULL_POINTER);
+    EXPECT_EQ(k1b_ethereum_authorities(context().get(), 2, items, 1, {}, out.data(), &out[2]),
+              K1B_ERROR_NULL_POINTER);
+  }
   EXPECT_EQ(out, Bytes(44, 7));
   EXPECT_EQ(call(bytes.data(), {3, 4, 8}, nullptr), K1B_OK);
   EXPECT_EQ(call(nullptr, {9, 9, 9}, &out[2]), K1B_OK);

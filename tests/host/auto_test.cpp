@@ -104,7 +104,7 @@ TEST_F(AutoChoice, BytesCountAsWellAsRows) {
   measure();
   const auto is_on_gpu = [&](size_t rows, size_t message_size, size_t threads, size_t room) {
     const ColumnRows messages(SchnorrColumns{{}, message_size, {}, {}});
-    Load load = Load::of({&messages, rows}, threads, room);
+    Load load = Load::of(Head::of({&messages, rows}, 2 * Load::kMostRows), threads, room);
     EXPECT_EQ(load.is_telling, message_size == 32);
     load.is_telling = false;
     return break_even.choose(load, 0, {}).on_gpu;

@@ -74,9 +74,9 @@ TEST(Ranges, EachFieldOfEachCheck) {
   low_s_only.header.reject_high_s = true;
   expect_range(low_s_only, &EcdsaRow::s, 1, n() / 2 + 1);
   expect_range(ecdsa, &EcdsaRow::x, 0, p());
-  expect_range(RecoverRow{{}, 1, 0, 0, one, one, one}, &RecoverRow::r, 1, n());
-  expect_range(RecoverRow{{}, 2, 0, 0, one, one, one}, &RecoverRow::r, 1, p() - n());
-  expect_range(RecoverRow{{}, 3, 0, 0, one, one, one}, &RecoverRow::s, 1, n());
+  expect_range(RecoverRow{{}, 1, one, one, one}, &RecoverRow::r, 1, n());
+  expect_range(RecoverRow{{}, 2, one, one, one}, &RecoverRow::r, 1, p() - n());
+  expect_range(RecoverRow{{}, 3, one, one, one}, &RecoverRow::s, 1, n());
   const SchnorrRow schnorr = {{}, 0, 0, one, one, one, {}};
   expect_range(schnorr, &SchnorrRow::key, 0, p());
   expect_range(schnorr, &SchnorrRow::r, 0, p());

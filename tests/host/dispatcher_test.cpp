@@ -6,6 +6,7 @@
 #include "lib/gpu/layout.h"
 #include "lib/gpu/staging.h"
 #include "lib/request/backlog.h"
+#include "lib/request/columns.h"
 #include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in_test.h"
@@ -192,7 +193,7 @@ class GrowingRows final : public Rows {
     rows_.stage(first, last, destination, annex, staging);
   }
   Extra extra(size_t /*first*/, size_t /*last*/) const override {
-    return {.annexed = 136, .worked = 1};
+    return {.annexed = 1360, .worked = 1};
   }
 
  private:
@@ -207,25 +208,31 @@ TEST(Staging, RowsThatGrowKeepToTheirOwnPartOfTheChunk) {
     transaction.sign(random);
     all.add(transaction.encode());
   }
-  const Ragged items = {all.bytes.data(), all.offsets.data(), 0, all.bytes.size()};
-  const ethereum::TransactionRows honest({items, 1, true}, nullptr);
-  const GrowingRows rows(honest);
-  AwaitedRequest request({&rows, all.size()});
-  request.shape = rows.shape();
-  List<Request> waiting;
-  waiting.push(request);
-  Manifest manifest(1);
-  manifest.fill(waiting, {64, 1 << 16});
-  Bytes pinned(1 << 17, 0xa5);
-  ThreadPool pool;
-  stage_rows(manifest, 0, pinned.data(), pool);
-  const Bytes past(&pinned[manifest.input_bytes()], &pinned.back());
-  EXPECT_TRUE(past == Bytes(past.size(), 0xa5));
+  const ethereum::Items items = {nullptr, all.bytes.data(), all.offsets.data(), 0,
+                                 all.bytes.size()};
+  const ethereum::TransactionRows honest(items, ethereum::Rules::for_transactions(1, true), 1);
+  const std::vector<k1b_bytes> messages(all.size(), items[0]);
+  const ColumnRows schnorr(
+      MessageColumns{messages.data(), {all.bytes.data(), 0}, {all.bytes.data(), 0}});
+  for (const Rows* each : std::initializer_list<const Rows*>{&honest, &schnorr}) {
+    const GrowingRows rows(*each);
+    AwaitedRequest request({&rows, all.size()});
+    request.shape = rows.shape();
+    List<Request> waiting;
+    waiting.push(request);
+    Manifest manifest(1);
+    manifest.fill(waiting, {64, 1 << 16});
+    Bytes pinned(1 << 17, 0xa5);
+    ThreadPool pool;
+    stage_rows(manifest, 0, pinned.data(), pool);
+    const Bytes past(&pinned[manifest.input_bytes()], &pinned.back());
+    EXPECT_TRUE(past == Bytes(past.size(), 0xa5));
+  }
 
   // Nor does an offset that has gone wild lead outside the bytes that were checked.
   all.offsets[7] = UINT64_MAX;
-  EXPECT_EQ(&items[6].back(), &all.bytes.back());
-  EXPECT_TRUE(items[7].empty());
+  EXPECT_EQ(items[6].data + items[6].size - 1, &all.bytes.back());
+  EXPECT_EQ(items[7].size, 0U);
 }
 
 // Rows that each need a megabyte of work on the host.

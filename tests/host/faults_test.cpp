@@ -1,6 +1,7 @@
 // A failure at every device call and every host allocation in turn.
 #include <future>
 
+#include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/host_memory.h"
 #include "tests/support/stand_in_test.h"
@@ -92,6 +93,38 @@ TEST_F(Faults, AtEveryDeviceCallOfABatch) {
         ++index;
       } while (stand_in().failed && !HasFailure());
       EXPECT_GT(index, 4);  // The smallest chunk has four launches.
+    }
+  }
+}
+
+// With two threads, the long transaction is a request of its own.
+TEST_F(Faults, AtEveryDeviceCallOfSomeTransactions) {
+  vectors::Random random(1);
+  client::Transactions all;
+  std::vector<client::Sender> expected;
+  for (const size_t size : {10U, 20'000U, 3000U}) {
+    auto transaction = vectors::Transaction::random(random, 2, 1, size);
+    expected.push_back(transaction.sign(random));
+    all.add(transaction.encode());
+  }
+  for (const Fault fault : {Fault::kError, Fault::kDropWork}) {
+    for (int64_t index = 0; index < 7; ++index) {
+      prepare_for(fault);
+      k1b_config two_threads = config(index % 2 == 0 ? K1B_BACKEND_CUDA : K1B_BACKEND_AUTO);
+      two_threads.threads = 2;
+      two_threads.timeout_ms = 10'000;
+      const Context context(two_threads);
+      stand_in().fail_work(fault, index);
+      if (two_threads.backend == K1B_BACKEND_AUTO) {
+        EXPECT_TRUE(senders_of(context, all) == expected) << index;
+        continue;
+      }
+      Bytes out(66, 7);
+      EXPECT_EQ(k1b_ethereum_senders(context.get(), 3, all.bytes.data(), all.offsets.data(), 1,
+                                     K1B_HIGH_S_REJECT, {&out[6], 20}, out.data(), &out[3]),
+                status_for(fault))
+          << index;
+      EXPECT_EQ(out, Bytes(66, 0));
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "k1batch.hpp"
 #include "programs/generator/hashes.h"
 #include "programs/generator/random.h"
 
@@ -22,19 +23,31 @@ TEST_P(HasherWidth, AgreesWithTheReferenceWhereverThePartsMeet) {
   ethereum::Hasher hasher(GetParam());
   for (vectors::Hash& digest : found) {
     ethereum::Payload payload;
-    payload.body = std::span(bytes).last(random.below(random.pick({4U, 280U, 280U, 2000U})));
+    payload.body = k1batch::bytes_of(
+        std::span(bytes).last(random.below(random.pick({4U, 280U, 280U, 2000U}))));
     for (ethereum::Snippet* end : {&payload.head, &payload.tail}) {
       for (size_t i = random.below(12); i > 0; --i) end->put_byte(random.below(256));
     }
-    client::Bytes whole;
-    for (const auto part : {payload.head.bytes(), payload.body, payload.tail.bytes()}) {
-      whole.insert(whole.end(), part.begin(), part.end());
-    }
+    client::Bytes whole(payload.head.data, payload.head.data + payload.head.size);
+    std::copy_n(payload.body.data, payload.body.size, std::back_inserter(whole));
+    std::copy_n(payload.tail.data, payload.tail.size, std::back_inserter(whole));
     expected.push_back(vectors::keccak(whole));
     hasher.add(payload, digest.data());
   }
   hasher.finish();
   EXPECT_TRUE(found == expected);
+}
+
+TEST(Keccak, OfOneThreadAgreesAtEveryLengthAndAlignment) {
+  vectors::Random random(1);
+  alignas(8) std::array<uint8_t, 304> bytes{};
+  random.fill(bytes);
+  for (size_t start = 0; start < 8; ++start) {
+    for (size_t size = 0; size < 290; ++size) {
+      const Bytes32 digest = keccak256(&bytes.at(start), static_cast<int>(size));
+      ASSERT_EQ(std::bit_cast<vectors::Hash>(digest), vectors::keccak({&bytes.at(start), size}));
+    }
+  }
 }
 
 }  // namespace
