@@ -68,26 +68,11 @@ func (c *Context) VerifySchnorr(messages [][32]byte, signatures [][64]byte, keys
 	}, len(messages), len(signatures), len(keys))
 }
 
-// VerifySchnorrMessages is the same for messages of any lengths up to 65,536 bytes. It copies them
-// into a k1b_batch, whose limits apply.
+// VerifySchnorrMessages is the same for messages of any lengths up to 65,536 bytes.
 func (c *Context) VerifySchnorrMessages(messages [][]byte, signatures [][64]byte, keys [][32]byte) ([]bool, error) {
+	bytes, items := joined(messages)
 	return c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
-		var batch *C.k1b_batch
-		status := C.k1b_batch_create(handle, &batch)
-		defer C.k1b_batch_destroy(batch)
-		for i := 0; i < len(messages) && status == C.K1B_OK; i++ {
-			status = C.k1b_batch_add_schnorr(batch, first(messages[i]), C.size_t(len(messages[i])), first(signatures[i][:]), first(keys[i][:]), nil)
-		}
-		if status == C.K1B_OK {
-			status = C.k1b_batch_submit(batch, nil, nil)
-		}
-		if status == C.K1B_OK {
-			status = C.k1b_batch_wait(batch)
-		}
-		for row := C.size_t(0); row < count && status == C.K1B_OK; row++ {
-			status = C.k1b_batch_result(batch, row, &unsafe.Slice(valid, count)[row], nil, nil)
-		}
-		return status
+		return C.verify_messages(handle, count, first(bytes), first(items), first(signatures), first(keys), valid)
 	}, len(messages), len(signatures), len(keys))
 }
 

@@ -3,7 +3,10 @@ package k1batch
 // #include <k1batch.h>
 import "C"
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // No element type here holds a pointer, and the library keeps none after a call, so C may have the
 // slices' own memory.
@@ -15,6 +18,20 @@ func first[T any](items []T) *C.uint8_t {
 		return nil
 	}
 	return (*C.uint8_t)(unsafe.Pointer(&items[0]))
+}
+
+// item is that of columns.h.
+type item struct{ offset, size uintptr }
+
+// joined copies some slices end to end.
+func joined(slices [][]byte) ([]byte, []item) {
+	items := make([]item, len(slices))
+	var offset uintptr
+	for i, each := range slices {
+		items[i] = item{offset, uintptr(len(each))}
+		offset += items[i].size
+	}
+	return bytes.Join(slices, nil), items
 }
 
 // judge makes a call on slices of these lengths. The library writes each verdict as 0 or 1.

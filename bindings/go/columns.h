@@ -1,4 +1,6 @@
 /* The calls on slices of arrays, with plain pointers to bytes: columns.go says why. */
+#pragma once
+
 #include <k1batch.h>
 
 typedef struct {
@@ -43,4 +45,71 @@ static inline k1b_status senders(k1b_context* context, size_t count, const uint8
                                  uint8_t* addresses, uint8_t* valid, uint8_t* reasons) {
   return k1b_ethereum_senders(context, count, bytes, offsets, chain_id, high_s,
                               (k1b_out){addresses, 20}, valid, reasons);
+}
+
+/* Go may not give C memory that holds pointers. So an item crosses as its offset and its size,
+ * which are a k1b_bytes only during a call. */
+typedef union {
+  uintptr_t offset;
+  k1b_bytes bytes;
+} item;
+
+static inline const k1b_bytes* point_into(const uint8_t* base, uint8_t* items, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    item* each = (item*)items + i;
+    each->bytes.data = base ? base + each->offset : NULL;
+  }
+  return (const k1b_bytes*)items;
+}
+
+static inline k1b_status verify_messages(k1b_context* context, size_t count, const uint8_t* bytes,
+                                         uint8_t* items, const uint8_t* signatures,
+                                         const uint8_t* keys, uint8_t* valid) {
+  return k1b_schnorr_verify_messages(context, count, point_into(bytes, items, count),
+                                     (k1b_in){signatures, 64}, (k1b_in){keys, 32}, valid);
+}
+
+static inline k1b_status authorities(k1b_context* context, size_t count, const uint8_t* bytes,
+                                     uint8_t* items, uint64_t chain_id, uint8_t* addresses,
+                                     uint8_t* valid, uint8_t* reasons) {
+  return k1b_ethereum_authorities(context, count, point_into(bytes, items, count), chain_id,
+                                  (k1b_out){addresses, 20}, valid, reasons);
+}
+
+/* The authorizations of a transaction, or else the transactions in that form. */
+static inline k1b_status find_items(const uint8_t* rlp, size_t size, int in_transaction,
+                                    k1b_form form, uint8_t* items, size_t capacity, size_t* count) {
+  const k1b_bytes all = {rlp, size};
+  const k1b_status status =
+      in_transaction ? k1b_ethereum_authorizations(all, (k1b_bytes*)items, capacity, count)
+                     : k1b_ethereum_split(all, form, (k1b_bytes*)items, capacity, count);
+  for (size_t i = 0; status == K1B_OK && i < *count; ++i) {
+    item* each = (item*)items + i;
+    each->offset = (uintptr_t)(each->bytes.data - rlp);
+  }
+  return status;
+}
+
+static inline k1b_status add_transaction(k1b_batch* batch, const uint8_t* bytes, size_t size,
+                                         uint64_t chain_id, k1b_high_s high_s, size_t* row,
+                                         size_t* authorizations) {
+  return k1b_batch_add_transaction(batch, (k1b_bytes){bytes, size}, chain_id, high_s, row,
+                                   authorizations);
+}
+
+static inline k1b_status batch_result(const k1b_batch* batch, size_t row, uint8_t* valid,
+                                      uint8_t* reason, uint8_t* key, uint8_t* address) {
+  const k1b_status status = k1b_batch_result(batch, row, valid, key, address);
+  return status != K1B_OK || *valid ? status : k1b_batch_reason(batch, row, reason);
+}
+
+/* batch.go has it. */
+void k1batch_go_done(uintptr_t handle, k1b_status status);
+
+static inline void on_done(void* user, k1b_status status) {
+  k1batch_go_done((uintptr_t)user, status);
+}
+
+static inline k1b_status submit(k1b_batch* batch, uintptr_t handle) {
+  return k1b_batch_submit(batch, on_done, (void*)handle);
 }

@@ -32,7 +32,7 @@ func asError(status C.k1b_status) error {
 
 var (
 	// ErrClosed is the error of a call after Close.
-	ErrClosed = errors.New("k1batch: the context is closed")
+	ErrClosed = errors.New("k1batch: the context or the batch is closed")
 	// ErrLengths is the error of a call whose slices do not belong together.
 	ErrLengths = errors.New("k1batch: the slices differ in length")
 )
@@ -82,6 +82,7 @@ type Context struct {
 	closing sync.RWMutex
 	handle  *C.k1b_context
 	calls   chan struct{}
+	batches sync.Map // Its keys are those that are open.
 }
 
 // Open starts a context and runs its self-test.
@@ -102,10 +103,11 @@ func Open(options Options) (*Context, error) {
 	return &Context{handle: handle, calls: make(chan struct{}, maxCalls)}, nil
 }
 
-// Close waits for the calls that are running, and frees the context. It always returns nil.
+// Close waits for the calls that are running, and frees the context and its batches. It always returns nil.
 func (c *Context) Close() error {
 	c.closing.Lock()
 	defer c.closing.Unlock()
+	c.batches.Range(func(batch, _ any) bool { return batch.(*Batch).Close() == nil })
 	C.k1b_close(c.handle)
 	c.handle = nil
 	return nil

@@ -1,3 +1,4 @@
-module k1batch
+// Once the project is hosted, put its address in place of example.com/k1batch: README.md says how.
+module example.com/k1batch/bindings/go
 
 go 1.19

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"k1batch"
+	k1batch "example.com/k1batch/bindings/go"
 )
 
 // A bundled file, by column. K1BATCH_ROOT names the checkout if this runs outside it.
@@ -24,12 +24,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func load(kind string) table {
-	root := os.Getenv("K1BATCH_ROOT")
-	if root == "" {
-		root = "../.."
+func root() string {
+	if checkout := os.Getenv("K1BATCH_ROOT"); checkout != "" {
+		return checkout
 	}
-	text := string(must(os.ReadFile(root + "/vectors/" + kind + ".csv")))
+	return "../.."
+}
+
+func load(kind string) table {
+	text := string(must(os.ReadFile(root() + "/vectors/" + kind + ".csv")))
 	rows := must(csv.NewReader(strings.NewReader(text)).ReadAll())
 	columns := table{}
 	for _, row := range rows[1:] {

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 )
 
-// Reason says why a transaction has no sender.
+// Reason says why a transaction has no sender, or an authorization no authority.
 type Reason uint8
 
 // The reasons. After a fork, a transaction of UnknownType may be a good one, and so may one that
@@ -22,10 +22,11 @@ const (
 	BadSignature Reason = C.K1B_REASON_BAD_SIGNATURE
 	TooLarge     Reason = C.K1B_REASON_TOO_LARGE
 	HasHighS     Reason = C.K1B_REASON_HIGH_S
+	LastNonce    Reason = C.K1B_REASON_LAST_NONCE
 )
 
 func (r Reason) String() string {
-	names := [...]string{"valid", "malformed", "unknown type", "wrong chain", "bad signature", "too large", "high s"}
+	names := [...]string{"valid", "malformed", "unknown type", "wrong chain", "bad signature", "too large", "high s", "last nonce"}
 	if int(r) >= len(names) {
 		return "invalid"
 	}
@@ -54,7 +55,7 @@ func (t *Transactions) isOverwritten() bool {
 	return t.shared != nil && t.shared.resets.Load() != t.resets
 }
 
-// Append copies one in EIP-2718 form: what is hashed for its id.
+// Append copies one in EIP-2718 form, as MarshalBinary gives it.
 func (t *Transactions) Append(raw []byte) {
 	if t.isOverwritten() {
 		t.offsets = append(t.offsets[:len(t.offsets):len(t.offsets)], 0)
@@ -95,14 +96,33 @@ func (c *Context) EthereumSenders(addresses [][20]byte, transactions *Transactio
 	if transactions.isOverwritten() {
 		return nil, ErrOverwritten
 	}
-	bytes, offsets := transactions.bytes, transactions.offsets
 	reasons := make([]Reason, transactions.Len())
-	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
-		return C.senders(handle, count, first(bytes), (*C.uint64_t)(unsafe.Pointer(first(offsets))), C.uint64_t(chainID), C.k1b_high_s(highS), first(addresses), valid, first(reasons))
-	}, len(reasons), len(addresses))
+	err := c.sendersBetween(transactions.bytes, transactions.offsets, chainID, highS, addresses, reasons)
 	if err == nil && transactions.isOverwritten() {
 		err = ErrOverwritten
 	}
+	if err != nil {
+		return nil, err
+	}
+	return reasons, nil
+}
+
+// sendersBetween needs one offset more than there are reasons.
+func (c *Context) sendersBetween(bytes []byte, offsets []uint64, chainID uint64, highS HighS, addresses [][20]byte, reasons []Reason) error {
+	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
+		return C.senders(handle, count, first(bytes), (*C.uint64_t)(unsafe.Pointer(first(offsets))), C.uint64_t(chainID), C.k1b_high_s(highS), first(addresses), valid, first(reasons))
+	}, len(reasons), len(addresses))
+	return err
+}
+
+// Authorities writes the signer of each EIP-7702 authorization to addresses, or zeros if its reason is
+// not Valid. Each is the RLP of its six fields.
+func (c *Context) Authorities(addresses [][20]byte, authorizations Encoded, chainID uint64) ([]Reason, error) {
+	bytes, items := joined(authorizations)
+	reasons := make([]Reason, len(items))
+	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
+		return C.authorities(handle, count, first(bytes), first(items), C.uint64_t(chainID), first(addresses), valid, first(reasons))
+	}, len(items), len(addresses))
 	if err != nil {
 		return nil, err
 	}

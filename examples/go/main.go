@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"log"
 
-	"k1batch"
+	k1batch "example.com/k1batch/bindings/go"
 )
 
 func main() {
