@@ -1,6 +1,7 @@
 """The Python, Go and Rust packages, installed outside the checkout: their own tests and linters,
 their examples, and the programs that their READMEs start with."""
 
+import os
 import re
 import shutil
 import sys
@@ -25,8 +26,9 @@ class Python(Package):
     def test_a_wheel_from_a_git_url(self):
         self.output(sys.executable, "-m", "venv", "venv")
         self.environment["PATH"] = f"{self.folder}/venv/bin:{self.environment['PATH']}"
+        tools = "auditwheel", "patchelf", "pytest", "mypy"
         self.output(
-            "pip", "install", "auditwheel", "patchelf", "pytest", "pandas", "polars", "mypy"
+            "pip", "install", "--no-compile", *tools, "pandas", "polars", "duckdb", "distributed"
         )
         self.output("pip", "wheel", "--no-deps", f"git+{self.source.as_uri()}")
         self.output("auditwheel", "repair", next(self.folder.glob("k1batch-*.whl")))
@@ -35,7 +37,10 @@ class Python(Package):
         self.assertNotRegex(self.output("readelf", "-d", native), "secp256k1|libk1batch|cuda")
         self.assertNotRegex(self.output("nm", "-D", native), "secp256k1|k1b_|cuda")
 
-        print(self.output("pytest", "-q", self.source / "bindings/python/tests").splitlines()[-1])
+        said = self.output("pytest", "-q", "-rs", self.source / "bindings/python/tests")
+        print(said[said.rindex("[100%]") :])
+        if os.environ.get("CI") == "ON":
+            self.assertNotIn("namespace", said)
         (self.folder / "first.py").write_text(self.first_program("python"))
         self.assertEqual(self.output("python", "first.py"), f"[True, False] {SENDER}\n")
         self.output("mypy", "--strict", "first.py")
@@ -48,7 +53,13 @@ class Python(Package):
         )
         if sys.version_info[:2] == (3, 11):
             self.output("pip", "install", "pandas==2.2.*", *(f"{x}=={v}" for x, v in oldest))
-            self.output("pytest", "-q", self.source / "bindings/python/tests")
+            self.output(
+                "pytest",
+                "-q",
+                "-k",
+                "not example and not ctrl_c",
+                self.source / "bindings/python/tests",
+            )
 
 
 class Go(Package):
@@ -68,10 +79,14 @@ class Go(Package):
             self.output("go", "run", ".", cwd=self.source / "examples/go"),
             "row 0: from 89379f5fba5ff1ecbe53f4f5f566f91e86c477e6\nrow 1: invalid signature\n",
         )
-        (self.folder / "main.go").write_text(self.first_program("go"))
         self.output("go", "mod", "init", "first")
-        self.output("go", "mod", "edit", "-require=k1batch@v0.0.0", f"-replace=k1batch={module}")
-        self.assertEqual(self.output("go", "run", "."), f"[valid malformed] {SENDER}\n")
+        # A program may know the module by any path.
+        for path in (self.output("go", "list", cwd=module).strip(), "k1batch"):
+            program = re.sub(r'k1batch ".*"', f'k1batch "{path}"', self.first_program("go"))
+            (self.folder / "main.go").write_text(program)
+            self.output("go", "mod", "edit", f"-require={path}@v0.0.0", f"-replace={path}={module}")
+            self.assertEqual(self.output("go", "run", "."), f"[valid malformed] {SENDER}\n")
+            self.output("go", "mod", "edit", f"-droprequire={path}", f"-dropreplace={path}")
 
 
 class Rust(Package):

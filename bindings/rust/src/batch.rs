@@ -1,7 +1,8 @@
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
 use crate::error::{check, Result};
-use crate::{ffi, Context, HighS};
+use crate::{ffi, Context, HighS, InFlight, Reason};
 
 /// A row's number in its batch, counted from 0 over all kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,8 +42,34 @@ pub struct Row(pub usize);
 /// ```
 #[derive(Debug)]
 pub struct Batch<'context> {
-    handle: *mut ffi::Batch,
-    context: &'context Context,
+    pub(crate) handle: *mut ffi::Batch,
+    context: Holder<'context>,
+}
+
+#[derive(Debug)]
+enum Holder<'context> {
+    Borrowed(&'context Context),
+    Shared(Arc<Context>),
+}
+
+impl<'context> Holder<'context> {
+    fn get(&self) -> &Context {
+        match self {
+            Self::Borrowed(context) => context,
+            Self::Shared(context) => context,
+        }
+    }
+
+    fn into_batch(self) -> Result<Batch<'context>> {
+        let mut handle = std::ptr::null_mut();
+        // SAFETY: the context is open.
+        check(unsafe { ffi::k1b_batch_create(self.get().handle, &mut handle) })?;
+        self.get().live_batches.fetch_add(1, Relaxed);
+        Ok(Batch {
+            handle,
+            context: self,
+        })
+    }
 }
 
 // SAFETY: the library lets any thread make any call on a batch at any time.
@@ -52,14 +79,12 @@ unsafe impl Sync for Batch<'_> {}
 impl Context {
     /// An empty batch.
     pub fn batch(&self) -> Result<Batch<'_>> {
-        let mut handle = std::ptr::null_mut();
-        // SAFETY: the context is open.
-        check(unsafe { ffi::k1b_batch_create(self.handle, &mut handle) })?;
-        self.live_batches.fetch_add(1, Relaxed);
-        Ok(Batch {
-            handle,
-            context: self,
-        })
+        Holder::Borrowed(self).into_batch()
+    }
+
+    /// One that keeps its context open, for a struct or a spawned task.
+    pub fn shared_batch(self: &Arc<Self>) -> Result<Batch<'static>> {
+        Holder::Shared(Arc::clone(self)).into_batch()
     }
 }
 
@@ -131,6 +156,43 @@ impl Batch<'_> {
         })
     }
 
+    /// Adds a recovery of a transaction's sender. It may be any bytes.
+    pub fn add_transaction(&self, raw: &[u8], chain_id: u64, high_s: HighS) -> Result<Row> {
+        self.add_raw(raw, chain_id, high_s, None)
+    }
+
+    /// The same, and a recovery for each of its authorizations.
+    pub fn add_transaction_with_authorities(
+        &self,
+        raw: &[u8],
+        chain_id: u64,
+        high_s: HighS,
+    ) -> Result<(Row, Vec<Row>)> {
+        let mut count = 0;
+        let sender = self.add_raw(raw, chain_id, high_s, Some(&mut count))?;
+        Ok((sender, (1..=count).map(|i| Row(sender.0 + i)).collect()))
+    }
+
+    fn add_raw(
+        &self,
+        raw: &[u8],
+        chain_id: u64,
+        high_s: HighS,
+        authorizations: Option<&mut usize>,
+    ) -> Result<Row> {
+        let bytes = ffi::Bytes::of(raw);
+        added(|row| unsafe {
+            ffi::k1b_batch_add_transaction(
+                self.handle,
+                bytes,
+                chain_id,
+                high_s as i32,
+                row,
+                authorizations,
+            )
+        })
+    }
+
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) -> Result<()> {
         check(unsafe { ffi::k1b_batch_clear(self.handle) })
@@ -138,39 +200,20 @@ impl Batch<'_> {
 
     /// Starts on all of its rows, and returns at once.
     pub fn submit(&mut self) -> Result<InFlight<'_>> {
-        check(unsafe { ffi::k1b_batch_submit(self.handle, None, std::ptr::null_mut()) })?;
-        Ok(InFlight(self))
+        InFlight::start(self)
     }
 }
 
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
         unsafe { ffi::k1b_batch_destroy(self.handle) };
-        self.context.live_batches.fetch_sub(1, Relaxed);
-    }
-}
-
-/// A batch that is being judged. Dropping this waits for it.
-#[derive(Debug)]
-#[must_use]
-pub struct InFlight<'batch>(&'batch Batch<'batch>);
-
-impl<'batch> InFlight<'batch> {
-    /// Blocks until the results are there.
-    pub fn wait(self) -> Result<Results<'batch>> {
-        check(unsafe { ffi::k1b_batch_wait(self.0.handle) }).map(|()| Results(self.0))
-    }
-}
-
-impl Drop for InFlight<'_> {
-    fn drop(&mut self) {
-        unsafe { ffi::k1b_batch_wait(self.0.handle) };
+        self.context.get().live_batches.fetch_sub(1, Relaxed);
     }
 }
 
 /// The results of a batch. Each call fails only for a row that the batch does not have.
 #[derive(Clone, Copy, Debug)]
-pub struct Results<'batch>(&'batch Batch<'batch>);
+pub struct Results<'batch>(pub(crate) &'batch Batch<'batch>);
 
 impl Results<'_> {
     fn read(
@@ -201,5 +244,14 @@ impl Results<'_> {
         let (mut key, mut address) = ([0; 65], [0; 20]);
         self.read(row, Some(&mut key), Some(&mut address))?;
         Ok((key[0] != 0).then_some(address))
+    }
+
+    /// The sender or the authority of a transaction's row, or why it has none.
+    pub fn signer(self, row: Row) -> Result<std::result::Result<[u8; 20], Reason>> {
+        let mut code = 0;
+        check(unsafe { ffi::k1b_batch_reason(self.0.handle, row.0, &mut code) })?;
+        Ok(self
+            .address(row)?
+            .ok_or(Reason::of(code).unwrap_or(Reason::Malformed)))
     }
 }

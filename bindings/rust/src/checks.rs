@@ -1,47 +1,14 @@
 use crate::error::{check, Error, Result};
-use crate::ffi::{self, Column};
-use crate::{Context, HighS, Key, Reason, Transactions};
-
-/// The keys or addresses that signed.
-#[derive(Clone, Debug)]
-pub struct Recovered<T> {
-    valid: Vec<bool>,
-    signers: Vec<T>,
-}
-
-impl<T> Recovered<T> {
-    /// Each row's signer, or `None` for an invalid row.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&T>> {
-        self.valid
-            .iter()
-            .zip(&self.signers)
-            .map(|(valid, signer)| valid.then_some(signer))
-    }
-}
-
-/// The senders of some transactions.
-#[derive(Clone, Debug)]
-pub struct Senders {
-    reasons: Vec<u8>,
-    addresses: Vec<[u8; 20]>,
-}
-
-impl Senders {
-    /// Each transaction's sender, or why it has none.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = std::result::Result<&[u8; 20], Reason>> {
-        self.reasons
-            .iter()
-            .zip(&self.addresses)
-            .map(|(&code, address)| Reason::of(code).map_or(Ok(address), Err))
-    }
-}
+use crate::ffi::{self, Bytes, Column};
+use crate::signers::Slots;
+use crate::{Context, HighS, Key, Recovered};
 
 /// Makes a call on slices of these lengths.
 ///
 /// # Safety
 ///
 /// If `call` returns 0, it must have written as many verdicts as it was told, each 0 or 1.
-unsafe fn judge(
+pub(crate) unsafe fn judge(
     lengths: &[usize],
     call: impl FnOnce(usize, *mut bool) -> ffi::Status,
 ) -> Result<Vec<bool>> {
@@ -117,8 +84,8 @@ impl Context {
         ids: &[u8],
         high_s: HighS,
     ) -> Result<Recovered<[u8; N]>> {
-        let mut signers = Vec::with_capacity(digests.len());
-        let wanted = Column::to_fill(&mut signers);
+        let mut signers = Slots::new(digests.len());
+        let wanted = signers.column();
         let (key, address) = if N == 65 {
             (wanted, Column::UNWANTED)
         } else {
@@ -143,12 +110,13 @@ impl Context {
                     )
                 },
             )?;
-            signers.set_len(valid.len());
-            Ok(Recovered { valid, signers })
+            Ok(Recovered(
+                signers.finish(|row, signer| valid[row].then_some(signer)),
+            ))
         }
     }
 
-    /// BIP-340. For messages of different lengths, use a [`Batch`](crate::Batch).
+    /// BIP-340.
     pub fn verify_schnorr<const N: usize>(
         &self,
         messages: &[[u8; N]],
@@ -165,6 +133,32 @@ impl Context {
                 &[messages.len(), signatures.len(), keys.len()],
                 |count, valid| {
                     ffi::k1b_schnorr_verify(self.handle, count, message, N, signature, key, valid)
+                },
+            )
+        }
+    }
+
+    /// The same for messages of any lengths up to 65,536 bytes, wherever they lie.
+    pub fn verify_schnorr_messages<T: AsRef<[u8]>>(
+        &self,
+        messages: &[T],
+        signatures: &[[u8; 64]],
+        keys: &[[u8; 32]],
+    ) -> Result<Vec<bool>> {
+        let items = Bytes::of_each(messages);
+        let (signature, key) = (Column::of(signatures), Column::of(keys));
+        unsafe {
+            judge(
+                &[items.len(), signatures.len(), keys.len()],
+                |count, valid| {
+                    ffi::k1b_schnorr_verify_messages(
+                        self.handle,
+                        count,
+                        items.as_ptr(),
+                        signature,
+                        key,
+                        valid,
+                    )
                 },
             )
         }
@@ -200,35 +194,5 @@ impl Context {
                 },
             )
         }
-    }
-
-    /// Of legacy transactions, and types 1 to 4.
-    pub fn ethereum_senders(
-        &self,
-        transactions: &Transactions,
-        chain_id: u64,
-        high_s: HighS,
-    ) -> Result<Senders> {
-        let Transactions { bytes, offsets } = transactions;
-        let mut reasons = vec![0; offsets.len() - 1];
-        let mut addresses = Vec::with_capacity(reasons.len());
-        let address = Column::to_fill(&mut addresses);
-        unsafe {
-            judge(&[reasons.len()], |count, valid| {
-                ffi::k1b_ethereum_senders(
-                    self.handle,
-                    count,
-                    bytes.as_ptr(),
-                    offsets.as_ptr(),
-                    chain_id,
-                    high_s as i32,
-                    address,
-                    valid,
-                    reasons.as_mut_ptr(),
-                )
-            })?;
-            addresses.set_len(reasons.len());
-        }
-        Ok(Senders { reasons, addresses })
     }
 }

@@ -2,6 +2,7 @@ use std::ffi::CStr;
 use std::mem::{size_of, MaybeUninit};
 use std::sync::atomic::AtomicUsize;
 
+use crate::constants::*;
 use crate::error::{check, Error, Result};
 use crate::ffi;
 
@@ -10,13 +11,13 @@ use crate::ffi;
 pub enum Backend {
     /// The GPU where there is one and it is quicker, and otherwise the CPU.
     #[default]
-    Auto = 0,
+    Auto = BACKEND_AUTO as isize,
     /// The GPU, or an error.
-    Cuda = 1,
+    Cuda = BACKEND_CUDA as isize,
     /// The fastest engine that this CPU has, on a pool of threads.
-    Cpu = 2,
+    Cpu = BACKEND_CPU as isize,
     /// libsecp256k1 alone, for an independent recheck.
-    Reference = 3,
+    Reference = BACKEND_REFERENCE as isize,
 }
 
 /// What judges rows on the CPU, from the slowest to the fastest.
@@ -24,11 +25,11 @@ pub enum Backend {
 #[non_exhaustive]
 pub enum Engine {
     /// One row at a time.
-    Libsecp256k1 = 1,
+    Libsecp256k1 = ENGINE_LIBSECP256K1 as isize,
     /// Four rows at a time.
-    Avx2 = 2,
+    Avx2 = ENGINE_AVX2 as isize,
     /// Eight rows at a time.
-    Ifma = 3,
+    Ifma = ENGINE_IFMA as isize,
 }
 
 /// Those of `k1b_config`.
@@ -98,7 +99,9 @@ impl Context {
         config.max_device_memory = options
             .max_device_memory
             .unwrap_or(config.max_device_memory);
-        config.max_cpu_engine = options.max_cpu_engine.map_or(0, |engine| engine as i64);
+        config.max_cpu_engine = options
+            .max_cpu_engine
+            .map_or(ENGINE_BEST.into(), |engine| engine as i64);
         // SAFETY: both pointers are to locals.
         check(unsafe { ffi::k1b_open(&config, &mut handle) })?;
         Ok(Self {
@@ -120,8 +123,8 @@ impl Context {
             let info = info.assume_init();
             Ok(Info {
                 backend: match info.backend {
-                    1 => Backend::Cuda,
-                    3 => Backend::Reference,
+                    BACKEND_CUDA => Backend::Cuda,
+                    BACKEND_REFERENCE => Backend::Reference,
                     _ => Backend::Cpu,
                 },
                 device_name: CStr::from_ptr(info.device_name.as_ptr())
@@ -131,9 +134,9 @@ impl Context {
                 gpu_rows: info.gpu_rows,
                 cpu_rows: info.cpu_rows,
                 device_faults: info.device_faults,
-                cpu_engine: match info.cpu_engine {
-                    1 => Engine::Libsecp256k1,
-                    2 => Engine::Avx2,
+                cpu_engine: match info.cpu_engine as i32 {
+                    ENGINE_LIBSECP256K1 => Engine::Libsecp256k1,
+                    ENGINE_AVX2 => Engine::Avx2,
                     _ => Engine::Ifma,
                 },
                 cpu_faults: info.cpu_faults,

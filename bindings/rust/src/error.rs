@@ -1,6 +1,7 @@
 use std::ffi::CStr;
 use std::fmt;
 
+use crate::constants::*;
 use crate::ffi;
 
 /// The work did not run, so there are no verdicts. It never means a bad signature.
@@ -17,16 +18,22 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    /// That of [`split`](crate::split) and [`authorizations`](crate::authorizations), for bytes that are
+    /// not what they take.
+    pub const BAD_RLP: Self = Self::Status(ERROR_BAD_RLP);
+
     /// Whether this machine or build has no GPU, as opposed to a broken one.
     pub fn means_no_gpu(self) -> bool {
-        // Built without CUDA, no driver, no device.
-        matches!(self, Self::Status(40 | 41 | 43))
+        matches!(
+            self,
+            Self::Status(ERROR_BUILT_WITHOUT_CUDA | ERROR_NO_DRIVER | ERROR_NO_DEVICE)
+        )
     }
 }
 
 pub(crate) fn check(status: ffi::Status) -> Result<()> {
     match status {
-        0 => Ok(()),
+        OK => Ok(()),
         _ => Err(Error::Status(status)),
     }
 }

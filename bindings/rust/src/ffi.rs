@@ -75,6 +75,26 @@ impl Column {
     }
 }
 
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Bytes {
+    pub data: *const u8,
+    pub size: usize,
+}
+
+impl Bytes {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self {
+            data: bytes.as_ptr(),
+            size: bytes.len(),
+        }
+    }
+
+    pub fn of_each<T: AsRef<[u8]>>(items: &[T]) -> Vec<Self> {
+        items.iter().map(|item| Self::of(item.as_ref())).collect()
+    }
+}
+
 type Done = Option<extern "C" fn(*mut c_void, Status)>;
 
 extern "C" {
@@ -116,6 +136,14 @@ extern "C" {
         key: Column,
         valid: *mut bool,
     ) -> Status;
+    pub fn k1b_schnorr_verify_messages(
+        context: *mut Context,
+        count: usize,
+        messages: *const Bytes,
+        signature: Column,
+        key: Column,
+        valid: *mut bool,
+    ) -> Status;
     pub fn k1b_tweak_check(
         context: *mut Context,
         count: usize,
@@ -135,6 +163,38 @@ extern "C" {
         address: Column,
         valid: *mut bool,
         reason: *mut u8,
+    ) -> Status;
+    pub fn k1b_ethereum_senders_of(
+        context: *mut Context,
+        count: usize,
+        transactions: *const Bytes,
+        chain_id: u64,
+        high_s: i32,
+        address: Column,
+        valid: *mut bool,
+        reason: *mut u8,
+    ) -> Status;
+    pub fn k1b_ethereum_authorities(
+        context: *mut Context,
+        count: usize,
+        authorizations: *const Bytes,
+        chain_id: u64,
+        address: Column,
+        valid: *mut bool,
+        reason: *mut u8,
+    ) -> Status;
+    pub fn k1b_ethereum_split(
+        rlp: Bytes,
+        form: i32,
+        items: *mut Bytes,
+        capacity: usize,
+        count: &mut usize,
+    ) -> Status;
+    pub fn k1b_ethereum_authorizations(
+        transaction: Bytes,
+        items: *mut Bytes,
+        capacity: usize,
+        count: &mut usize,
     ) -> Status;
 
     pub fn k1b_batch_create(context: *mut Context, batch: *mut *mut Batch) -> Status;
@@ -173,6 +233,15 @@ extern "C" {
         parity: u8,
         row: *mut usize,
     ) -> Status;
+    pub fn k1b_batch_add_transaction(
+        batch: *mut Batch,
+        transaction: Bytes,
+        chain_id: u64,
+        high_s: i32,
+        row: *mut usize,
+        authorizations: Option<&mut usize>,
+    ) -> Status;
+    pub fn k1b_batch_reason(batch: *const Batch, row: usize, reason: &mut u8) -> Status;
     pub fn k1b_batch_submit(batch: *mut Batch, done: Done, user: *mut c_void) -> Status;
     pub fn k1b_batch_wait(batch: *mut Batch) -> Status;
     pub fn k1b_batch_result(

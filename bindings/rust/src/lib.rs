@@ -3,15 +3,19 @@
 
 mod batch;
 mod checks;
+mod constants;
 mod context;
 mod error;
+mod ethereum;
 mod ffi;
+mod flight;
+mod signers;
 mod values;
 
-pub use batch::{Batch, InFlight, Results, Row};
-pub use checks::{Recovered, Senders};
+pub use batch::{Batch, Results, Row};
 pub use context::{Backend, Context, Engine, Info, Options};
 pub use error::{Error, Result};
-pub use values::{
-    signature_from_der, signature_from_lax_der, HighS, Key, PublicKey, Reason, Transactions,
-};
+pub use ethereum::{authorizations, split, Form, Reason, Transactions};
+pub use flight::InFlight;
+pub use signers::{Recovered, Senders};
+pub use values::{signature_from_der, signature_from_lax_der, HighS, Key, PublicKey};

@@ -1,12 +1,13 @@
+use crate::constants::{HIGH_S_ACCEPT, HIGH_S_REJECT};
 use crate::ffi::{self, Column};
 
 /// The rule for s above n/2. Chains differ, so there is no default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HighS {
     /// As Bitcoin's consensus does.
-    Accept = 1,
+    Accept = HIGH_S_ACCEPT as isize,
     /// As Ethereum does for transactions.
-    Reject = 2,
+    Reject = HIGH_S_REJECT as isize,
 }
 
 /// r and s from strict DER.
@@ -92,78 +93,5 @@ pub(crate) mod sealed {
                 sizes,
             )
         }
-    }
-}
-
-/// Why a transaction has no sender.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// go-ethereum's decoder refuses it.
-    Malformed,
-    /// After a fork it may be a good transaction.
-    UnknownType,
-    /// It is signed for another chain.
-    WrongChain,
-    /// v, r or s is out of range, or no key can have signed.
-    BadSignature,
-    /// It is over 16 MiB.
-    TooLarge,
-    /// s is above n/2, and the rule rejects that. Blocks from before Homestead allow it.
-    HighS,
-    /// One from a later version of the library.
-    Other(u8),
-}
-
-impl Reason {
-    pub(crate) fn of(code: u8) -> Option<Self> {
-        let known = [
-            Self::Malformed,
-            Self::UnknownType,
-            Self::WrongChain,
-            Self::BadSignature,
-            Self::TooLarge,
-            Self::HighS,
-        ];
-        let index = usize::from(code.checked_sub(1)?);
-        Some(*known.get(index).unwrap_or(&Self::Other(code)))
-    }
-}
-
-/// Raw Ethereum transactions, end to end. Each is in EIP-2718 form: what is hashed for its id.
-#[derive(Clone, Debug)]
-pub struct Transactions {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) offsets: Vec<u64>,
-}
-
-impl Default for Transactions {
-    fn default() -> Self {
-        Self {
-            bytes: Vec::new(),
-            offsets: vec![0],
-        }
-    }
-}
-
-impl Transactions {
-    /// Copies one.
-    pub fn push(&mut self, raw: &[u8]) {
-        self.bytes.extend_from_slice(raw);
-        self.offsets.push(self.bytes.len() as u64);
-    }
-
-    /// Keeps the memory.
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.offsets.truncate(1);
-    }
-}
-
-impl<T: AsRef<[u8]>> FromIterator<T> for Transactions {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut all = Self::default();
-        items.into_iter().for_each(|raw| all.push(raw.as_ref()));
-        all
     }
 }

@@ -1,7 +1,11 @@
 //! The crate on the project's bundled vectors. The tests of the GPU are ignored by default: run them
 //! with `cargo test -- --ignored`.
 
-use k1batch::{Backend, Context, Error, HighS, Options, PublicKey, Reason, Row};
+use std::future::Future;
+use std::sync::Arc;
+use std::task::{Poll, Wake};
+
+use k1batch::{Backend, Context, Error, Form, HighS, Options, PublicKey, Reason, Row};
 
 /// A bundled file's rows. The last cell of each is the start of its comment.
 struct Table(Vec<Vec<String>>);
@@ -13,7 +17,7 @@ impl Table {
         Self(
             text.lines()
                 .skip(1)
-                .map(|line| line.split(',').map(String::from).collect())
+                .map(|line| line.split(',').map(|cell| cell.replace('"', "")).collect())
                 .collect(),
         )
     }
@@ -72,6 +76,7 @@ fn recovery(context: &Context) {
         .iter()
         .map(|each| each.copied())
         .eq(rows.column(3, address)));
+    assert_eq!(found[..], rows.column(3, address));
 
     let low = context
         .recover_keys(&digests, &signatures, &ids, HighS::Reject)
@@ -103,6 +108,12 @@ fn recovery(context: &Context) {
 
 fn schnorr_and_tweaks(context: &Context) {
     let mut rows = Table::load("schnorr");
+    let valid = context.verify_schnorr_messages(
+        &rows.column(1, bytes),
+        &rows.column(2, array),
+        &rows.column(0, array),
+    );
+    assert_eq!(valid, Ok(rows.column(3, verdict)));
     rows.0.retain(|row| row[1].len() == 64);
     let valid = context.verify_schnorr::<32>(
         &rows.column(1, array),
@@ -131,6 +142,114 @@ fn senders(context: &Context) {
         .iter()
         .map(|each| each == Err(Reason::UnknownType))
         .eq(unknown));
+    assert_eq!(
+        context
+            .senders_of(&rows.column(0, bytes), 1, HighS::Reject)
+            .as_ref(),
+        Ok(&found)
+    );
+    assert_eq!(found[0].ok(), address(&rows.0[0][1]));
+    let all: Result<Vec<_>, _> = found.into_iter().collect();
+    let error: Box<dyn std::error::Error> = all.unwrap_err().into();
+    assert_eq!(error.to_string(), "the encoding is malformed");
+}
+
+/// Those that the comment of a transaction names.
+fn authorities_in(comment: &str) -> Vec<Result<[u8; 20], Reason>> {
+    let names = comment.split("with the authorities").nth(1).unwrap_or("");
+    let authority = |name| {
+        if name == "none" {
+            Err(Reason::WrongChain)
+        } else {
+            Ok(array(name))
+        }
+    };
+    names.split_whitespace().map(authority).collect()
+}
+
+fn authorities(context: &Context) {
+    let mut count = 0;
+    for row in Table::load("ethereum")
+        .0
+        .iter()
+        .filter(|row| !row[1].is_empty())
+    {
+        let raw = bytes(&row[0]);
+        let found = context
+            .authorities(&k1batch::authorizations(&raw).unwrap(), 1)
+            .unwrap();
+        assert_eq!(found[..], authorities_in(&row[2]));
+        count += found.len();
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn a_bodys_transactions_are_found_in_place() {
+    let wrapped = |base: u8, content: &[u8]| {
+        let size = u16::try_from(content.len()).unwrap().to_be_bytes();
+        let size = &size[usize::from(size[0] == 0)..];
+        [&[base + 55 + size.len() as u8], size, content].concat()
+    };
+    let raw = Table::load("ethereum").column(0, bytes);
+    let list = wrapped(0xc0, &[raw[0].clone(), wrapped(0x80, &raw[2])].concat());
+    let body = wrapped(0xc0, &[&list[..], &[0xc0]].concat());
+    let found = k1batch::split(&body, Form::Body).unwrap();
+    assert_eq!(found, [&raw[0], &raw[2]]);
+    assert!(body.as_ptr_range().contains(&found[1].as_ptr()));
+    assert_eq!(k1batch::split(&list, Form::List), Ok(found));
+    assert_eq!(k1batch::split(&body, Form::Block), Err(Error::BAD_RLP));
+    assert_eq!(k1batch::authorizations(&[]), Err(Error::BAD_RLP));
+}
+
+/// On a thread of its own, so it takes only what an executor could spawn.
+fn spawn(task: impl Future<Output = ()> + Send + 'static) -> std::thread::JoinHandle<()> {
+    struct Unpark(std::thread::Thread);
+    impl Wake for Unpark {
+        fn wake(self: Arc<Self>) {
+            self.0.unpark();
+        }
+    }
+    std::thread::spawn(|| {
+        let waker = Arc::new(Unpark(std::thread::current())).into();
+        let mut task = Box::pin(task);
+        while task
+            .as_mut()
+            .poll(&mut std::task::Context::from_waker(&waker))
+            == Poll::Pending
+        {
+            std::thread::park();
+        }
+    })
+}
+
+fn awaited_batches_that_outlive_their_owner(context: Arc<Context>) {
+    let tasks = [(); 3].map(|()| {
+        let mut batch = context.shared_batch().unwrap();
+        spawn(async move {
+            for row in Table::load("ethereum").0 {
+                batch.clear().unwrap();
+                let raw = bytes(&row[0]);
+                let (sender, others) = batch
+                    .add_transaction_with_authorities(&raw, 1, HighS::Reject)
+                    .unwrap();
+                let again = batch.add_transaction(&raw, 1, HighS::Reject).unwrap();
+                drop(batch.submit().unwrap());
+                let results = batch.submit().unwrap().await.unwrap();
+                let signer = |row| results.signer(row).unwrap();
+                assert_eq!(
+                    (signer(sender).ok(), signer(again)),
+                    (address(&row[1]), signer(sender))
+                );
+                assert_eq!(signer(sender) == Err(Reason::HighS), row[2] == "a high s");
+                assert!(
+                    row[1].is_empty() || others.into_iter().map(signer).eq(authorities_in(&row[2]))
+                );
+            }
+        })
+    });
+    drop(context);
+    tasks.into_iter().for_each(|task| task.join().unwrap());
 }
 
 fn a_batch_from_four_threads(context: &Context) {
@@ -209,6 +328,7 @@ fn every_check_on(backend: Backend) {
         recovery,
         schnorr_and_tweaks,
         senders,
+        authorities,
         a_batch_from_four_threads,
     ] {
         test(&context);
@@ -218,6 +338,7 @@ fn every_check_on(backend: Backend) {
         (info.backend, info.gpu_rows > 0),
         (backend, backend == Backend::Cuda)
     );
+    awaited_batches_that_outlive_their_owner(Arc::new(context));
 }
 
 #[test]
