@@ -30,7 +30,7 @@ need_for_programs() {
 need_for_tests() {
   need_for_programs
   need libgtest-dev libbenchmark-dev python3 python3-dev python3-venv git=git dpkg-dev file=file \
-    go=golang-go cargo=cargo cargo-clippy=rust-clippy rustfmt=rustfmt
+    ip=iproute2 go=golang-go cargo=cargo cargo-clippy=rust-clippy rustfmt=rustfmt
 }
 
 # Installs Python packages into the build folder, and puts their programs on the PATH.

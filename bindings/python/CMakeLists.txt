@@ -17,7 +17,7 @@ set(K1BATCH_STATIC ON)
 add_subdirectory(../.. k1batch)
 
 set(CMAKE_CXX_STANDARD 20)
-nanobind_add_module(_native STABLE_ABI native.cpp)
+nanobind_add_module(_native STABLE_ABI columns.cpp conversions.cpp native.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra)
 target_link_libraries(_native PRIVATE k1batch::k1batch)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)

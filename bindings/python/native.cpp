@@ -1,28 +1,25 @@
 // The C calls over NumPy arrays, without the GIL. The Python code has checked their shapes.
-#include <k1batch.h>
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <array>
 #include <memory>
 
-namespace {
+#include "work.h"
 
-namespace nb = nanobind;
+namespace {
 
 // A row's bytes are adjacent, and the rows any distance apart but backwards.
 using Matrix = nb::ndarray<const uint8_t, nb::ndim<2>, nb::device::cpu>;
-template <class T>
-using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Output = nb::ndarray<uint8_t, nb::c_contig, nb::device::cpu>;
+using Output = Array<uint8_t>;
 
-k1b_in in(const Matrix& rows) { return {rows.data(), static_cast<size_t>(rows.stride(0))}; }
+// These give the rows from `first` on.
+
+k1b_in in(const Matrix& rows, size_t first) {
+  const auto stride = static_cast<size_t>(rows.stride(0));
+  return {rows.data() + first * stride, stride};
+}
 
 // One with no columns is not wanted.
-k1b_out out(const Output& rows) {
-  return {rows.shape(1) == 0 ? nullptr : rows.data(), rows.shape(1)};
+k1b_out out(const Output& rows, size_t first) {
+  return {rows.shape(1) == 0 ? nullptr : rows.data() + first * rows.shape(1), rows.shape(1)};
 }
 
 void check(k1b_status status) {
@@ -32,17 +29,11 @@ void check(k1b_status status) {
   throw nb::python_error();
 }
 
-// Python ends a daemon thread that asks for the GIL while the interpreter exits, by unwinding it.
-// The frames above this one cannot be unwound without the GIL, so that thread stays here instead.
-template <class Work>
-void without_gil(Work work) {
-  PyThreadState* const state = PyEval_SaveThread();
-  work();
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    for (;;) pause();
-  }
+// What takes about a fifth of a second on a slow machine, and far longer than a call's own start.
+Slice slice_for(const k1b_info& info) {
+  constexpr std::array<size_t, 4> kRowsByEngine = {0, 2048, 8192, 16384};
+  const size_t on_cpu = info.threads * kRowsByEngine.at(static_cast<size_t>(info.cpu_engine));
+  return {info.backend == K1B_BACKEND_CUDA ? size_t{2} << 20 : on_cpu, info.threads << 25};
 }
 
 class Context {
@@ -66,85 +57,103 @@ class Context {
   // Calls that are running keep it open until they end.
   void close() { context_.reset(); }
 
-  template <class Function, class... Arguments>
-  void call(Function function, Arguments... arguments) const {
-    const std::shared_ptr<k1b_context> context = context_;
-    if (!context) throw nb::value_error("the context is closed");
+  k1b_info info() const {
+    k1b_info info;
+    check(k1b_get_info(open().get(), &info, sizeof info));
+    return info;
+  }
+
+  // Calls call(context, first, count) on slices of the rows. Each has `row_bytes`, or those of its
+  // item.
+  template <class Call>
+  void run(size_t rows, std::span<const k1b_bytes> items, size_t row_bytes, Call call) const {
+    const std::shared_ptr<k1b_context> context = open();
+    Slice most = slice_for(info());
+    most.rows = std::min(most.rows, most.bytes / std::max<size_t>(row_bytes, 1));
     k1b_status status = K1B_OK;
-    without_gil([&] { status = function(context.get(), arguments...); });
+    in_slices(rows, items, most, [&](size_t first, size_t count, size_t /*bytes*/) {
+      status = call(context.get(), first, count);
+      return status == K1B_OK;
+    });
     check(status);
   }
 
  private:
+  std::shared_ptr<k1b_context> open() const {
+    if (!context_) throw nb::value_error("the context is closed");
+    return context_;
+  }
+
   std::shared_ptr<k1b_context> context_;
 };
 
 nb::tuple info_of(const Context& context) {
-  constexpr std::array kBackends = {"auto", "cuda", "cpu", "reference"};
-  k1b_info info;
-  context.call(k1b_get_info, &info, sizeof info);
-  return nb::make_tuple(
-      kBackends.at(static_cast<size_t>(info.backend)), static_cast<const char*>(info.device_name),
-      k1b_status_string(info.device_status), info.threads, info.gpu_rows, info.cpu_rows,
-      info.device_faults, k1b_engine_name(info.cpu_engine), info.cpu_faults);
-}
-
-// Calls convert(item, size, row) for each item of a column and row of the output.
-template <class Convert>
-void for_each_item(const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets,
-                   const Output& rows, Convert convert) {
-  without_gil([&] {
-    for (size_t i = 0; i < rows.shape(0); ++i) {
-      const uint64_t end = std::min<uint64_t>(offsets(i + 1), bytes.size());
-      const uint64_t start = std::min(offsets(i), end);
-      convert(bytes.data() + start, end - start, rows.data() + i * rows.shape(1));
-    }
-  });
-}
-
-void gather(const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets, const Output& rows) {
-  for_each_item(bytes, offsets, rows, [&](const uint8_t* item, size_t size, uint8_t* row) {
-    std::copy_n(item, std::min(size, rows.shape(1)), row);
-  });
-}
-
-void from_der(const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets, bool lax,
-              const Output& rows) {
-  for_each_item(bytes, offsets, rows, lax ? k1b_signature_from_der_lax : k1b_signature_from_der);
+  const k1b_info info = context.info();
+  return nb::make_tuple(info.backend, static_cast<const char*>(info.device_name),
+                        k1b_status_string(info.device_status), info.threads, info.gpu_rows,
+                        info.cpu_rows, info.device_faults, k1b_engine_name(info.cpu_engine),
+                        info.cpu_faults);
 }
 
 void ecdsa(const Context& context, const Matrix& digests, const Matrix& signatures,
            const Matrix& keys, const Matrix& key_sizes, k1b_high_s high_s, const Output& valid) {
-  context.call(k1b_ecdsa_verify, valid.size(), in(digests), in(signatures), in(keys), in(key_sizes),
-               high_s, valid.data());
+  context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_ecdsa_verify(open, count, in(digests, at), in(signatures, at), in(keys, at),
+                            in(key_sizes, at), high_s, valid.data() + at);
+  });
 }
 
 void recover(const Context& context, const Matrix& digests, const Matrix& signatures,
              const Matrix& ids, k1b_high_s high_s, const Output& keys, const Output& addresses,
              const Output& valid) {
-  context.call(k1b_ecdsa_recover, valid.size(), in(digests), in(signatures), in(ids), high_s,
-               out(keys), out(addresses), valid.data());
+  context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_ecdsa_recover(open, count, in(digests, at), in(signatures, at), in(ids, at), high_s,
+                             out(keys, at), out(addresses, at), valid.data() + at);
+  });
 }
 
 void schnorr(const Context& context, const Matrix& messages, const Matrix& signatures,
              const Matrix& keys, const Output& valid) {
-  context.call(k1b_schnorr_verify, valid.size(), in(messages), messages.shape(1), in(signatures),
-               in(keys), valid.data());
+  context.run(valid.size(), {}, messages.shape(1), [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_schnorr_verify(open, count, in(messages, at), messages.shape(1), in(signatures, at),
+                              in(keys, at), valid.data() + at);
+  });
+}
+
+void schnorr_of(const Context& context, const Spans& messages, const Matrix& signatures,
+                const Matrix& keys, const Output& valid) {
+  const std::span items = items_of(messages);
+  context.run(valid.size(), items, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_schnorr_verify_messages(open, count, &items[at], in(signatures, at), in(keys, at),
+                                       valid.data() + at);
+  });
 }
 
 void tweak(const Context& context, const Matrix& internal_keys, const Matrix& tweaks,
            const Matrix& output_keys, const Matrix& parities, const Output& valid) {
-  context.call(k1b_tweak_check, valid.size(), in(internal_keys), in(tweaks), in(output_keys),
-               in(parities), valid.data());
+  context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_tweak_check(open, count, in(internal_keys, at), in(tweaks, at), in(output_keys, at),
+                           in(parities, at), valid.data() + at);
+  });
 }
 
-void senders(const Context& context, const Vector<uint8_t>& bytes, const Vector<uint64_t>& offsets,
-             uint64_t chain_id, k1b_high_s high_s, const Output& addresses, const Output& valid,
+void senders(const Context& context, const Spans& transactions, uint64_t chain_id,
+             k1b_high_s high_s, const Output& addresses, const Output& valid,
              const Output& reasons) {
-  if (offsets(valid.size()) > bytes.size())
-    throw nb::value_error("transactions: an offset is past the data");
-  context.call(k1b_ethereum_senders, valid.size(), bytes.data(), offsets.data(), chain_id, high_s,
-               out(addresses), valid.data(), reasons.data());
+  const std::span items = items_of(transactions);
+  context.run(valid.size(), items, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_ethereum_senders_of(open, count, &items[at], chain_id, high_s, out(addresses, at),
+                                   valid.data() + at, reasons.data() + at);
+  });
+}
+
+void authorities(const Context& context, const Spans& authorizations, uint64_t chain_id,
+                 const Output& addresses, const Output& valid, const Output& reasons) {
+  const std::span items = items_of(authorizations);
+  context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return k1b_ethereum_authorities(open, count, &items[at], chain_id, out(addresses, at),
+                                    valid.data() + at, reasons.data() + at);
+  });
 }
 
 }  // namespace
@@ -152,14 +161,19 @@ void senders(const Context& context, const Vector<uint8_t>& bytes, const Vector<
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
 NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
-  module.def("version", k1b_version).def("gather", gather).def("from_der", from_der);
+  module.def("version", k1b_version);
+  define_columns(module);
+  define_conversions(module);
   nb::class_<Context>(module, "Context")
       .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t, k1b_engine>())
       .def("close", &Context::close)
       .def("info", info_of)
+      .def("threads", [](const Context& context) { return context.info().threads; })
       .def("ecdsa", ecdsa)
       .def("recover", recover)
       .def("schnorr", schnorr)
+      .def("schnorr_of", schnorr_of)
       .def("tweak", tweak)
-      .def("senders", senders);
+      .def("senders", senders)
+      .def("authorities", authorities);
 }

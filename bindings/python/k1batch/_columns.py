@@ -1,22 +1,31 @@
-"""Columns in any of their usual containers, as the few forms that the C calls take."""
+"""Where the rows of a column lie, whatever its container. Nothing here copies their bytes."""
 
-from collections.abc import Iterator, Sequence
+import ctypes
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from k1batch import _native
 
 Bytes: TypeAlias = NDArray[np.uint8]
-Sizes: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 _FIXED_STRINGS = (
     "NumPy's fixed strings (dtype S) gain and lose zero bytes at their ends: pass the list itself, "
     "np.array(items, dtype=object), or uint8 of shape (rows, bytes)"
 )
+_OFFSETS = {
+    pa.binary(): np.uint32,
+    pa.string(): np.uint32,
+    pa.large_binary(): np.uint64,
+    pa.large_string(): np.uint64,
+}
+_VIEWS = {pa.binary_view(), pa.string_view()}
+_TEXT = {pa.string(), pa.large_string(), pa.string_view()}
 
 
 class _ArrowArray(Protocol):
@@ -28,192 +37,222 @@ class _ArrowStream(Protocol):
 
 
 _Container: TypeAlias = NDArray[Any] | _ArrowArray | _ArrowStream
-BytesColumn: TypeAlias = Sequence[bytes | bytearray | memoryview] | _Container
-NumberColumn: TypeAlias = Sequence[int] | _Container
+BytesColumn: TypeAlias = Sequence[bytes | bytearray | memoryview | str | None] | _Container
+NumberColumn: TypeAlias = Sequence[int | None] | _Container
 
 
 @dataclass
-class Ragged:
-    """Row i is data[offsets[i] : offsets[i + 1]]."""
+class Column:
+    """Its rows are a matrix of uint8, with adjacent bytes and a stride that is not negative. Or
+    else each is a pair of uint64: the address and the size of bytes that the owner keeps."""
 
-    data: Bytes
-    offsets: NDArray[np.uint64]
-
-    @classmethod
-    def of(cls, data: Bytes, sizes: Sizes) -> "Ragged":
-        return cls(data, np.concatenate([[0], np.cumsum(sizes)]).astype(np.uint64))
+    rows: NDArray[Any]
+    owner: object = None
+    nulls: Mask | None = None
+    is_text: bool = False
 
     def __len__(self) -> int:
-        return len(self.offsets) - 1
+        return len(self.rows)
 
-    def __iter__(self) -> Iterator[Bytes]:
-        return (self.data[start:end] for start, end in pairwise(self.offsets))
+    def __getitem__(self, row: int) -> bytes:
+        if self.is_matrix:
+            return bytes(self.rows[row].tobytes())
+        return ctypes.string_at(*self.rows[row].tolist())
 
-    def sizes(self) -> Sizes:
-        ends = self.offsets.view(np.int64)
-        return ends[1:] - ends[:-1]
+    @property
+    def is_matrix(self) -> bool:
+        return self.rows.itemsize == 1
 
-    def gather(self, width: int) -> Bytes:
-        """Each row, cut or filled up with zeros."""
-        rows = np.zeros((len(self), width), np.uint8)
-        _native.gather(self.data, self.offsets, rows)
-        return rows
-
-
-# An array is a row to a line, with adjacent bytes and a stride that is not negative.
-Column: TypeAlias = Bytes | Ragged
+    def spans(self) -> NDArray[np.uint64]:
+        """They last as long as this column."""
+        if not self.is_matrix:
+            return self.rows
+        spans = np.full((len(self), 2), self.rows.shape[1], np.uint64)
+        spans[:, 0] = np.arange(len(self)) * self.rows.strides[0] + self.rows.ctypes.data
+        return spans
 
 
-def _arrow_or_numpy(name: str, column: Any) -> Any:  # noqa: ANN401
-    """A pyarrow array without nulls for Arrow's containers, and otherwise the column itself."""
-    if np.ma.is_masked(column):
-        raise ValueError(f"{name}: a row is null")
-    if isinstance(getattr(column, "dtype", None), np.dtype):  # Most of pandas, too.
+def _is_null(item: object) -> bool:
+    is_nan = isinstance(item, float | np.floating) and bool(np.isnan(item))
+    return item is None or is_nan or type(item).__name__ == "NAType"  # That of pandas.
+
+
+def _unwrap(column: Any) -> Any:  # noqa: ANN401
+    """A NumPy array, a chunked array of pyarrow, or else the column itself."""
+    if isinstance(column, list | np.ndarray | pa.ChunkedArray):
+        return column
+    if isinstance(column, pa.Array):
+        return pa.chunked_array([column])
+    if isinstance(getattr(column, "dtype", None), np.dtype):  # Most of pandas.
         return np.asarray(column)
     from_pandas = getattr(getattr(column, "array", column), "__arrow_array__", None)
     if from_pandas is not None:
-        column = from_pandas()
-    if not hasattr(column, "__arrow_c_array__") and not hasattr(column, "__arrow_c_stream__"):
-        return column
-    import pyarrow as pa
+        return _unwrap(from_pandas())
+    if hasattr(column, "__arrow_c_stream__"):
+        return pa.chunked_array(column)
+    return _unwrap(pa.array(column)) if hasattr(column, "__arrow_c_array__") else column
 
-    if hasattr(column, "__arrow_c_array__"):
-        array = pa.array(column)
+
+def _nulls_of(array: Any) -> Mask | None:  # noqa: ANN401
+    return np.asarray(array.is_null()) if array.null_count else None
+
+
+def _data(buffer: Any) -> Bytes:  # noqa: ANN401
+    return np.frombuffer(buffer or b"", np.uint8)
+
+
+def _offsets(chunk: Any) -> NDArray[Any]:  # noqa: ANN401
+    ends = np.frombuffer(chunk.buffers()[1], _OFFSETS[chunk.type], chunk.offset + len(chunk) + 1)
+    return ends[chunk.offset :]
+
+
+def _matrix(name: str, chunk: Any, width: int | None) -> Bytes | None:  # noqa: ANN401
+    """The rows, if their type has one width, or if they all have the one that is wanted."""
+    first, count, kind = chunk.offset, len(chunk), chunk.type
+    if pa.types.is_fixed_size_list(kind) and kind.value_type == pa.uint8():
+        if chunk.flatten().null_count:
+            raise ValueError(f"{name}: a byte of a row is null")
+        size = kind.list_size
+        data = _data(chunk.values.buffers()[1])[chunk.values.offset + first * size :]
+    elif pa.types.is_fixed_size_binary(kind):
+        size = kind.byte_width
+        data = _data(chunk.buffers()[1])[first * size :]
+    elif width and kind in _OFFSETS and kind not in _TEXT:
+        ends, size = _offsets(chunk), width
+        if ends[-1] - ends[0] != count * size or not (ends[1:] - ends[:-1] == size).all():
+            return None
+        data = _data(chunk.buffers()[2])[ends[0] :]
     else:
-        chunks = pa.chunked_array(column)
-        if pa.types.is_binary(chunks.type) and chunks.num_chunks > 1:
-            chunks = chunks.cast(pa.large_binary())  # Together they may pass 2 GiB.
-        array = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-    if pa.types.is_dictionary(array.type):
-        array = array.dictionary_decode()
-    if array.null_count:
-        raise ValueError(f"{name}: row {array.is_null().index(True)} is null")
-    return array
+        return None
+    return data[: count * size].reshape(count, size)
 
 
-def _from_arrow(name: str, array: Any) -> Column:  # noqa: ANN401
-    import pyarrow as pa
-
-    first, count = array.offset, len(array)
-    if count == 0:
-        return np.empty((0, 0), np.uint8)
-    if pa.types.is_binary_view(array.type):
-        return _from_arrow(name, array.cast(pa.large_binary()))
-    if pa.types.is_fixed_size_list(array.type) and array.type.value_type == pa.uint8():
-        values: Bytes = _arrow_or_numpy(name, array.flatten()).to_numpy()
-        return values.reshape(count, -1)
-    if pa.types.is_fixed_size_binary(array.type):
-        width = array.type.byte_width
-        data = np.frombuffer(array.buffers()[1], np.uint8)
-        return data[first * width : (first + count) * width].reshape(count, width)
-    if array.type not in (pa.binary(), pa.large_binary()):
-        raise TypeError(f"{name}: needs binary values, but has {array.type}")
-    _, offsets, data = array.buffers()
-    offset_type = np.uint32 if array.type == pa.binary() else np.uint64
-    ends = np.frombuffer(offsets, offset_type, count=first + count + 1)[first:]
-    return Ragged(np.frombuffer(data or b"", np.uint8), ends.astype(np.uint64, copy=False))
+def _write_spans(name: str, chunk: Any, spans: NDArray[np.uint64]) -> None:  # noqa: ANN401
+    if chunk.type in _OFFSETS:
+        _native.spans_between(_offsets(chunk), _data(chunk.buffers()[2]), spans)
+    elif chunk.type in _VIEWS:
+        _, views, *buffers = map(_data, chunk.buffers())
+        _native.spans_of_views(views[16 * chunk.offset :], buffers, spans)
+    elif (matrix := _matrix(name, chunk, None)) is not None:
+        spans[:] = Column(matrix).spans()
+    elif not pa.types.is_null(chunk.type):
+        raise TypeError(f"{name}: needs binary values or hex text, but has {chunk.type}")
 
 
-def _from_items(name: str, items: Sequence[Any]) -> Ragged:
-    if not set(map(type, items)) <= {bytes}:
-        for row, item in enumerate(items):
-            if item is None or (isinstance(item, float) and np.isnan(item)):
-                raise ValueError(f"{name}: row {row} is null")
-            if isinstance(item, np.bytes_):
-                raise TypeError(f"{name}: {_FIXED_STRINGS}")
-            is_array = isinstance(item, np.ndarray) and item.dtype == np.uint8
-            if not is_array and not isinstance(item, bytes | bytearray | memoryview):
-                raise TypeError(f"{name}: row {row} is {type(item).__name__}, not bytes")
-        items = list(map(bytes, items))
-    sizes = np.fromiter(map(len, items), np.int64, len(items))
-    return Ragged.of(np.frombuffer(b"".join(items), np.uint8), sizes)
+def _from_dictionary(name: str, chunks: list[Any]) -> Column:
+    """Its rows point into the dictionaries, which have one more entry for a null."""
+    spans, nulls, is_text = [], [], False
+    for chunk in chunks:
+        values = chunk.dictionary
+        entries = _from_arrow(name, pa.chunked_array([values, pa.nulls(1, values.type)]), None)
+        indices = chunk.indices.cast(pa.int64()).fill_null(len(values)).to_numpy()
+        assert entries.nulls is not None
+        spans.append(entries.spans()[indices])
+        nulls.append(entries.nulls[indices])
+        is_text = entries.is_text
+    rows, mask = np.concatenate(spans), np.concatenate(nulls)
+    rows[mask] = 0
+    return Column(rows, chunks, mask if mask.any() else None, is_text)
+
+
+def _from_arrow(name: str, array: Any, width: int | None) -> Column:  # noqa: ANN401
+    chunks = [chunk for chunk in array.chunks if len(chunk)]
+    if chunks and pa.types.is_dictionary(array.type):
+        return _from_dictionary(name, chunks)
+    nulls = _nulls_of(array)
+    if len(chunks) == 1 and (matrix := _matrix(name, chunks[0], width)) is not None:
+        return Column(matrix, array, nulls)
+    spans, first = np.empty((len(array), 2), np.uint64), 0
+    for chunk in chunks:
+        _write_spans(name, chunk, spans[first : first + len(chunk)])
+        first += len(chunk)
+    if nulls is not None:
+        spans[nulls] = 0
+    return Column(spans, array, nulls, array.type in _TEXT)
+
+
+def _usual_items(name: str, items: list[Any]) -> list[Any]:
+    """All bytes or all text, and None."""
+    is_text = isinstance(next((item for item in items if not _is_null(item)), None), str)
+    usual: list[bytes | str | None] = []
+    for row, item in enumerate(items):
+        is_array = isinstance(item, np.ndarray) and item.dtype == np.uint8
+        if isinstance(item, np.bytes_):
+            raise TypeError(f"{name}: {_FIXED_STRINGS}")
+        if not is_text and (is_array or isinstance(item, bytes | bytearray | memoryview)):
+            usual.append(bytes(item))
+        elif is_text and isinstance(item, str):
+            usual.append(item.encode(errors="replace").decode())
+        elif _is_null(item):
+            usual.append(None)
+        else:
+            wanted = "text, as the rows before it are" if is_text else "bytes"
+            raise TypeError(f"{name}: row {row} is {type(item).__name__}, not {wanted}")
+    return usual
+
+
+def _from_items(name: str, items: list[Any]) -> Column:
+    spans, nulls = np.empty((len(items), 2), np.uint64), np.empty(len(items), np.bool_)
+    held = _native.Held(items, np.bytes_, spans, nulls)
+    if held.is_unusual:
+        return _from_items(name, _usual_items(name, items))
+    return Column(spans, held, nulls if held.has_nulls else None, held.has_text)
 
 
 def _from_numpy(name: str, array: NDArray[Any]) -> Column:
-    if array.ndim == 1 and (array.dtype == object or len(array) == 0):
-        return _from_items(name, array.tolist())
+    if array.ndim == 1 and (array.dtype.kind in "OUT" or len(array) == 0):
+        return _from_items(name, array.tolist())  # A masked item becomes None.
     if array.dtype.kind == "S":
         raise TypeError(f"{name}: {_FIXED_STRINGS}")
-    if array.ndim == 1 and array.dtype.kind == "V":
-        rows = array[:, np.newaxis].view(np.uint8)
-    elif array.ndim == 2 and array.dtype == np.uint8:
-        rows = array
-    else:
+    nulls = None
+    if np.ma.is_masked(array):
+        nulls = np.asarray(np.ma.getmaskarray(array).reshape(len(array), -1).any(axis=1))
+    rows = np.asarray(array)
+    if rows.ndim == 1 and rows.dtype.kind == "V":
+        rows = rows[:, np.newaxis].view(np.uint8)
+    elif rows.ndim != 2 or rows.dtype != np.uint8:
         raise TypeError(
             f"{name}: needs uint8 of shape (rows, bytes), or one dimension of bytes, "
             f"but has {array.dtype} of shape {array.shape}"
         )
     if rows.strides[0] < 0 or rows.strides[1] != 1:
         rows = np.ascontiguousarray(rows)
-    return rows
+    return Column(rows, None, nulls)
 
 
-def read(name: str, column: BytesColumn) -> Column:
-    """It shares the column's memory where that is contiguous."""
-    source = _arrow_or_numpy(name, column)
+def locate(name: str, column: BytesColumn, width: int | None = None) -> Column:
+    """`width` is the one that its rows are likely to have."""
+    source = _unwrap(column)
     if isinstance(source, np.ndarray):
         return _from_numpy(name, source)
-    if hasattr(source, "__arrow_c_array__"):
-        return _from_arrow(name, source)
+    if isinstance(source, pa.ChunkedArray):
+        return _from_arrow(name, source, width)
     if not isinstance(source, Sequence) or isinstance(source, bytes | bytearray | str | memoryview):
         raise TypeError(f"{name}: needs a column of bytes, but is {type(source).__name__}")
-    return _from_items(name, source)
+    return _from_items(name, source if isinstance(source, list) else list(source))
 
 
-def as_ragged(column: Column) -> Ragged:
-    if isinstance(column, Ragged):
-        return column
-    return Ragged.of(np.ascontiguousarray(column).ravel(), np.full(len(column), column.shape[1]))
-
-
-def as_rows_if_alike(column: Column) -> Column:
-    if not isinstance(column, Ragged) or len(column) == 0:
-        return column
-    sizes = column.sizes()
-    if np.any(sizes != sizes[0]):
-        return column
-    return column.data[column.offsets[0] : column.offsets[-1]].reshape(len(column), sizes[0])
-
-
-def fixed(name: str, column: Column, width: int, *, required: bool = False) -> Bytes:
-    """Rows of one width. Any other is an error if that is required, or else made invalid."""
-    rows = as_rows_if_alike(column)
-    if isinstance(rows, np.ndarray) and rows.shape[1] == width:
-        return rows
-    ragged = as_ragged(rows)
-    wrong = np.flatnonzero(ragged.sizes() != width)
-    if required and len(wrong):
-        size = ragged.sizes()[wrong[0]]
-        raise ValueError(f"{name}: row {wrong[0]} has {size} bytes, but needs {width}")
-    rows = ragged.gather(width)
-    rows[wrong] = 0xFF  # Out of range for every key and signature.
-    return rows
-
-
-def read_numbers(name: str, column: NumberColumn) -> NDArray[Any]:
-    source = _arrow_or_numpy(name, column)
+def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | None]:
+    """The numbers, and which of them are null. pandas holds integers with nulls as floats."""
+    source, nulls = _unwrap(column), None
+    if isinstance(source, pa.ChunkedArray):
+        if pa.types.is_dictionary(source.type):
+            source = source.cast(source.type.value_type)
+        nulls = _nulls_of(source)
+    elif np.ma.is_masked(source):
+        nulls = np.ma.getmaskarray(source)
     values = np.asarray(memoryview(source) if isinstance(source, bytes) else source)
-    if values.ndim == 1 and values.dtype.kind in "Of":
-        for row, value in enumerate(source if isinstance(source, Sequence) else values):
-            if value is None or (isinstance(value, float) and np.isnan(value)):
-                raise ValueError(f"{name}: row {row} is null")
-            if not isinstance(value, int | np.integer):
-                raise TypeError(f"{name}: row {row} is {type(value).__name__}, not an integer")
-    elif values.ndim != 1 or values.dtype.kind not in "iub":
+    if values.ndim != 1 or values.dtype.kind not in "iubfO":
         raise TypeError(f"{name}: needs one dimension of integers")
-    return values
-
-
-def small_numbers(values: NDArray[Any]) -> Bytes:
-    """One byte a row. A number that does not fit becomes one that is just as invalid."""
-    if values.dtype != np.uint8:
-        values = np.where((values >= 0) & (values < 127), values, 127)
-    return np.ascontiguousarray(values, np.uint8)[:, np.newaxis]
-
-
-def count_rows(**columns: Column) -> int:
-    (first, rows), *others = ((name, len(column)) for name, column in columns.items())
-    for name, count in others:
-        if count != rows:
-            raise ValueError(f"{name} has {count} rows, but {first} has {rows}")
-    return rows
+    if values.dtype.kind in "iub":
+        return values, nulls
+    if values.dtype.kind == "f":
+        missing = np.isnan(values)
+        wrong = ~missing & (values != np.floor(values))
+    else:
+        missing = np.array([_is_null(value) for value in values], np.bool_)
+        wrong = ~missing & np.array([not isinstance(x, int | np.integer) for x in values], np.bool_)
+    if wrong.any():
+        raise TypeError(f"{name}: row {wrong.argmax()} is not an integer")
+    missing |= False if nulls is None else nulls
+    return np.where(missing, 0, values), missing if missing.any() else None

@@ -1,66 +1,57 @@
 """The checks."""
 
-from collections.abc import Mapping
-from typing import Literal, Self, TypeAlias, TypeVar
+from typing import Literal, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from k1batch import _forms, _native
-from k1batch._columns import (
-    Bytes,
-    BytesColumn,
-    Column,
-    NumberColumn,
-    Ragged,
-    as_ragged,
-    as_rows_if_alike,
-    count_rows,
-    fixed,
-    read,
-    read_numbers,
-    small_numbers,
-)
-from k1batch._results import Info, Recovered, Senders
+from k1batch._columns import Bytes, BytesColumn, Column, NumberColumn
+from k1batch._constants import BACKENDS, ENGINES, FORMS, HIGH_S, MAX_MESSAGE_SIZE, choose
+from k1batch._handle import Handle, Settings
+from k1batch._results import Groups, Info, Recovered, Senders, Verdicts
+from k1batch._table import Table, small_numbers
 
 HighS: TypeAlias = Literal["accept", "reject"]
-T = TypeVar("T")
+Nulls: TypeAlias = Literal["raise", "propagate"]
+Encoding: TypeAlias = Literal["compact", "der", "der-lax"]
+Bools: TypeAlias = NDArray[np.bool_]
 
-_MAX_MESSAGE_SIZE = 65536
-_BACKENDS = {"auto": 0, "cuda": 1, "cpu": 2, "reference": 3}
-_ENGINES = {"best": 0, "libsecp256k1": 1, "avx2": 2, "ifma": 3}
-
-
-def _choose(name: str, word: str, choices: Mapping[str, T]) -> T:
-    if word not in choices:
-        raise ValueError(f"{name} is {word!r}, but must be one of {', '.join(map(repr, choices))}")
-    return choices[word]
+# The recovery id for each last byte of a wallet's signature. 4 is invalid.
+_ID_OF_V = np.full(256, 4, np.uint8)
+_ID_OF_V[[0, 1, 27, 28]] = 0, 1, 0, 1
 
 
-def _rule(high_s: HighS) -> int:
-    return _choose("high_s", high_s, {"accept": 1, "reject": 2})
+def _verdicts(table: Table, valid: Bytes, nulls: Nulls) -> Bools | Verdicts:
+    mask = table.blank_nulls(valid)
+    return valid.view(np.bool_) if nulls == "raise" else Verdicts(valid.view(np.bool_), mask)
 
 
-def _hashes(name: str, column: BytesColumn) -> Bytes:
-    return fixed(name, read(name, column), 32, required=True)
+def _recover(
+    native: _native.Context, table: Table, *columns: Bytes, high_s: HighS, pubkeys: bool
+) -> Recovered:
+    valid, addresses = np.empty(table.count, np.uint8), np.empty((table.count, 20), np.uint8)
+    keys = np.empty((table.count, 65 if pubkeys else 0), np.uint8)
+    native.recover(*columns, choose("high_s", high_s, HIGH_S), keys, addresses, valid)
+    table.blank_nulls(valid, addresses, keys)
+    return Recovered(valid.view(np.bool_), addresses, keys if pubkeys else None)
 
 
-def _signatures(column: Column, encoding: str) -> Bytes:
-    lax = _choose("encoding", encoding, {"compact": None, "der": False, "der-lax": True})
-    if lax is None:
-        return fixed("signatures", column, 64)
-    der = as_ragged(column)
-    rows = np.empty((len(der), 64), np.uint8)
-    _native.from_der(der.data, der.offsets, lax, rows)
-    return rows
-
-
-def _keys_and_sizes(column: Column) -> tuple[Bytes, Bytes]:
-    keys = as_rows_if_alike(column)
-    if isinstance(keys, Ragged):
-        return keys.gather(65), keys.sizes().clip(0, 66).astype(np.uint32)[:, None].view(np.uint8)
-    size = np.array([min(keys.shape[1], 66)], np.uint32).view(np.uint8)
-    return keys, np.broadcast_to(size, (len(keys), 4))
+def _signers(
+    native: _native.Context, items: Column, chain_id: int, rule: int | None
+) -> tuple[Bools, Bytes, Bytes]:
+    """Of transactions, or else of authorizations, whose rule for s is fixed."""
+    if not 0 <= chain_id < 2**64:
+        raise ValueError(f"chain_id is {chain_id}, but must be from 0 to 2^64 - 1")
+    valid, reasons = np.empty(len(items), np.uint8), np.empty(len(items), np.uint8)
+    addresses, spans = np.empty((len(items), 20), np.uint8), items.spans()
+    if items.nulls is not None:
+        spans[items.nulls] = 0
+    if rule is None:
+        native.authorities(spans, chain_id, addresses, valid, reasons)
+    else:
+        native.senders(spans, chain_id, rule, addresses, valid, reasons)
+    return valid.view(np.bool_), addresses, reasons
 
 
 class Context:
@@ -71,6 +62,11 @@ class Context:
     "reference" is libsecp256k1 alone, for an independent recheck.
 
     threads=0 is one for each CPU, and max_device_memory=0 is 1 GiB.
+
+    A pickled copy opens when it is first used. All copies in a process that have the same settings
+    share what they open, until the process ends.
+
+    A column of text is hex. A null raises ValueError, or with nulls="propagate" gives a null.
     """
 
     def __init__(
@@ -81,14 +77,13 @@ class Context:
         max_device_memory: int = 0,
         max_cpu_engine: Literal["best", "libsecp256k1", "avx2", "ifma"] = "best",
     ) -> None:
-        self._settings = (backend, device, threads, max_device_memory, max_cpu_engine)
-        number = _choose("backend", backend, _BACKENDS)
-        engine = _choose("max_cpu_engine", max_cpu_engine, _ENGINES)
-        self._native = _native.Context(number, device, threads, max_device_memory, engine)
+        number = choose("backend", backend, BACKENDS)
+        engine = choose("max_cpu_engine", max_cpu_engine, ENGINES)
+        self._handle = Handle((number, device, threads, max_device_memory, engine), is_copy=False)
 
     def close(self) -> None:
-        """Frees its memory and threads, once any running calls have ended."""
-        self._native.close()
+        """Frees its memory and threads, once any running calls have ended. A copy frees nothing."""
+        self._handle.close()
 
     def __enter__(self) -> Self:
         return self
@@ -96,88 +91,167 @@ class Context:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A pickled context opens afresh in the process that loads it."""
-        return Context, self._settings
+    def __getstate__(self) -> Settings:
+        return self._handle.settings
+
+    def __setstate__(self, settings: Settings) -> None:
+        self._handle = Handle(settings, is_copy=True)
 
     @property
     def info(self) -> Info:
-        return Info(*self._native.info())
+        info = self._handle.get().info()
+        return Info(list(BACKENDS)[info[0]], *info[1:])
 
+    def _start(self, nulls: Nulls) -> tuple[_native.Context, Table]:
+        native = self._handle.get()
+        return native, Table(native.threads(), nulls)
+
+    @overload
     def verify_ecdsa(
         self,
         digests: BytesColumn,
         signatures: BytesColumn,
         pubkeys: BytesColumn,
         high_s: HighS,
-        encoding: Literal["compact", "der", "der-lax"] = "compact",
-    ) -> NDArray[np.bool_]:
+        encoding: Encoding = ...,
+        *,
+        nulls: Literal["raise"] = ...,
+    ) -> Bools: ...
+    @overload
+    def verify_ecdsa(
+        self,
+        digests: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        high_s: HighS,
+        encoding: Encoding = ...,
+        *,
+        nulls: Literal["propagate"],
+    ) -> Verdicts: ...
+    def verify_ecdsa(
+        self,
+        digests: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        high_s: HighS,
+        encoding: Encoding = "compact",
+        *,
+        nulls: Nulls = "raise",
+    ) -> Bools | Verdicts:
         """A compact signature is 64 bytes, r then s. A key is 33 or 65 bytes.
 
         Chains differ on s above n/2, so high_s has no default. libsecp256k1 rejects it here.
         """
-        hashes = _hashes("digests", digests)
-        given, given_keys = read("signatures", signatures), read("pubkeys", pubkeys)
-        pairs = _signatures(given, encoding)
-        keys, sizes = _keys_and_sizes(given_keys)
-        valid = np.empty(count_rows(digests=hashes, signatures=pairs, pubkeys=keys), np.uint8)
-        self._native.ecdsa(hashes, pairs, keys, sizes, _rule(high_s), valid)
-        form = _forms.of_compact_signature if encoding == "compact" else _forms.of_der_signature
-        _forms.check(valid, pubkeys=(given_keys, _forms.of_key), signatures=(given, form))
-        return valid.view(np.bool_)
+        native, table = self._start(nulls)
+        lax = choose("encoding", encoding, {"compact": None, "der": False, "der-lax": True})
+        hashes = table.hashes("digests", digests)
+        given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 33)
+        pairs = table.fixed(given, 64) if lax is None else table.from_der(given, lax)
+        valid, rule = np.empty(table.count, np.uint8), choose("high_s", high_s, HIGH_S)
+        native.ecdsa(hashes, pairs, *table.keys_and_sizes(keys), rule, valid)
+        form = _forms.of_compact_signature if lax is None else _forms.of_der_signature
+        _forms.check(valid, table.nulls, pubkeys=(keys, _forms.of_key), signatures=(given, form))
+        return _verdicts(table, valid, nulls)
 
+    @overload
     def verify_schnorr(
-        self, messages: BytesColumn, signatures: BytesColumn, pubkeys: BytesColumn
-    ) -> NDArray[np.bool_]:
+        self,
+        messages: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        *,
+        nulls: Literal["raise"] = ...,
+    ) -> Bools: ...
+    @overload
+    def verify_schnorr(
+        self,
+        messages: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        *,
+        nulls: Literal["propagate"],
+    ) -> Verdicts: ...
+    def verify_schnorr(
+        self,
+        messages: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        *,
+        nulls: Nulls = "raise",
+    ) -> Bools | Verdicts:
         """BIP-340. Messages may differ in length, up to 65,536 bytes."""
-        texts = as_rows_if_alike(read("messages", messages))
-        given, given_keys = read("signatures", signatures), read("pubkeys", pubkeys)
-        pairs, keys = fixed("signatures", given, 64), fixed("pubkeys", given_keys, 32)
-        valid = np.empty(count_rows(messages=texts, signatures=pairs, pubkeys=keys), np.uint8)
-        sizes = texts.sizes() if isinstance(texts, Ragged) else np.array([texts.shape[1]])
-        if np.any(sizes > _MAX_MESSAGE_SIZE):
+        native, table = self._start(nulls)
+        texts = table.read("messages", messages, 32)
+        given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 32)
+        sizes = np.array([texts.rows.shape[1]]) if texts.is_matrix else texts.rows[:, 1]
+        if sizes.max(initial=0) > MAX_MESSAGE_SIZE:
             raise ValueError(f"messages: row {sizes.argmax()} is over the limit of 65,536 bytes")
-        if isinstance(texts, Ragged):
-            for size in np.unique(sizes):
-                rows = np.flatnonzero(sizes == size)
-                windows = np.lib.stride_tricks.sliding_window_view(texts.data, size)
-                theirs = np.empty(len(rows), np.uint8)
-                self._native.schnorr(windows[texts.offsets[rows]], pairs[rows], keys[rows], theirs)
-                valid[rows] = theirs
-        else:
-            self._native.schnorr(texts, pairs, keys, valid)
+        valid = np.empty(table.count, np.uint8)
+        verify = native.schnorr if texts.is_matrix else native.schnorr_of
+        verify(texts.rows, table.fixed(given, 64), table.fixed(keys, 32), valid)
         _forms.check(
             valid,
+            table.nulls,
             signatures=(given, _forms.of_compact_signature),
-            pubkeys=(given_keys, _forms.of_x_only_key),
+            pubkeys=(keys, _forms.of_x_only_key),
         )
-        return valid.view(np.bool_)
+        return _verdicts(table, valid, nulls)
 
+    @overload
     def check_tweaks(
         self,
         internal_keys: BytesColumn,
         tweaks: BytesColumn,
         output_keys: BytesColumn,
         parities: NumberColumn,
-    ) -> NDArray[np.bool_]:
+        *,
+        nulls: Literal["raise"] = ...,
+    ) -> Bools: ...
+    @overload
+    def check_tweaks(
+        self,
+        internal_keys: BytesColumn,
+        tweaks: BytesColumn,
+        output_keys: BytesColumn,
+        parities: NumberColumn,
+        *,
+        nulls: Literal["propagate"],
+    ) -> Verdicts: ...
+    def check_tweaks(
+        self,
+        internal_keys: BytesColumn,
+        tweaks: BytesColumn,
+        output_keys: BytesColumn,
+        parities: NumberColumn,
+        *,
+        nulls: Nulls = "raise",
+    ) -> Bools | Verdicts:
         """BIP-341: whether internal key + tweak * G is the output key, with that parity of y."""
-        internal, output = read("internal_keys", internal_keys), read("output_keys", output_keys)
-        numbers = read_numbers("parities", parities)
-        columns = {
-            "internal_keys": fixed("internal_keys", internal, 32),
-            "tweaks": _hashes("tweaks", tweaks),
-            "output_keys": fixed("output_keys", output, 32),
-            "parities": small_numbers(numbers),
-        }
-        valid = np.empty(count_rows(**columns), np.uint8)
-        self._native.tweak(*columns.values(), valid)
+        native, table = self._start(nulls)
+        internal, hashes = (
+            table.read("internal_keys", internal_keys, 32),
+            table.hashes("tweaks", tweaks),
+        )
+        output, numbers = (
+            table.read("output_keys", output_keys, 32),
+            table.numbers("parities", parities),
+        )
+        valid = np.empty(table.count, np.uint8)
+        native.tweak(
+            table.fixed(internal, 32),
+            hashes,
+            table.fixed(output, 32),
+            small_numbers(numbers),
+            valid,
+        )
         _forms.check(
             valid,
+            table.nulls,
             internal_keys=(internal, _forms.of_x_only_key),
             output_keys=(output, _forms.of_x_only_key),
             parities=(numbers, _forms.of_parity),
         )
-        return valid.view(np.bool_)
+        return _verdicts(table, valid, nulls)
 
     def recover(
         self,
@@ -186,38 +260,97 @@ class Context:
         recovery_ids: NumberColumn,
         high_s: HighS,
         pubkeys: bool = False,
+        *,
+        nulls: Nulls = "raise",
     ) -> Recovered:
         """ECDSA recovery. An id is 0 to 3, not v. A wrong digest gives a wrong, valid address.
 
         Chains differ on s above n/2, so high_s has no default. libsecp256k1 accepts it here.
         """
-        given, ids = read("signatures", signatures), read_numbers("recovery_ids", recovery_ids)
-        columns = {
-            "digests": _hashes("digests", digests),
-            "signatures": fixed("signatures", given, 64),
-            "recovery_ids": small_numbers(ids),
-        }
-        valid = np.empty(count_rows(**columns), np.uint8)
-        keys = np.empty((len(valid), 65 if pubkeys else 0), np.uint8)
-        addresses = np.empty((len(valid), 20), np.uint8)
-        self._native.recover(*columns.values(), _rule(high_s), keys, addresses, valid)
+        native, table = self._start(nulls)
+        hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 64)
+        ids = table.numbers("recovery_ids", recovery_ids)
+        columns = hashes, table.fixed(given, 64), small_numbers(ids)
+        found = _recover(native, table, *columns, high_s=high_s, pubkeys=pubkeys)
         _forms.check(
-            valid,
+            found.valid,
+            table.nulls,
             signatures=(given, _forms.of_compact_signature),
             recovery_ids=(ids, _forms.of_recovery_id),
         )
-        return Recovered(valid.view(np.bool_), addresses, keys if pubkeys else None)
+        return found
+
+    def ecrecover(
+        self,
+        digests: BytesColumn,
+        signatures: BytesColumn,
+        high_s: HighS = "accept",
+        pubkeys: bool = False,
+        *,
+        nulls: Nulls = "raise",
+    ) -> Recovered:
+        """Recovery from the 65 bytes that Ethereum's wallets give: r, s, and a v of 27, 28, 0 or 1.
+
+        Like the precompile, it accepts a high s. A wrong digest gives a wrong, valid address.
+        """
+        native, table = self._start(nulls)
+        hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 65)
+        rows = table.fixed(given, 65)
+        columns = hashes, rows[:, :64], _ID_OF_V.take(rows[:, 64:])
+        found = _recover(native, table, *columns, high_s=high_s, pubkeys=pubkeys)
+        _forms.check(found.valid, table.nulls, signatures=(given, _forms.of_wallet_signature))
+        return found
 
     def ethereum_senders(
-        self, transactions: BytesColumn, chain_id: int = 1, high_s: HighS = "reject"
+        self,
+        transactions: BytesColumn,
+        chain_id: int = 1,
+        high_s: HighS = "reject",
+        *,
+        nulls: Nulls = "raise",
     ) -> Senders:
         """Of raw transactions, in EIP-2718 form: legacy ones, and types 1 to 4."""
-        if not 0 <= chain_id < 2**64:
-            raise ValueError(f"chain_id is {chain_id}, but must be from 0 to 2^64 - 1")
-        raw = as_ragged(read("transactions", transactions))
-        valid, reasons = np.empty(len(raw), np.uint8), np.empty(len(raw), np.uint8)
-        addresses = np.empty((len(raw), 20), np.uint8)
-        rule = _rule(high_s)
-        self._native.senders(raw.data, raw.offsets, chain_id, rule, addresses, valid, reasons)
-        _forms.check(valid, transactions=(raw, _forms.of_transaction))
-        return Senders(valid.view(np.bool_), addresses, reasons)
+        native, table = self._start(nulls)
+        raw = table.read("transactions", transactions)
+        found = Senders(*_signers(native, raw, chain_id, choose("high_s", high_s, HIGH_S)))
+        _forms.check(found.valid, table.nulls, transactions=(raw, _forms.of_transaction))
+        return found
+
+    def block_senders(
+        self,
+        blocks: BytesColumn,
+        form: Literal["block", "body", "list"] = "block",
+        chain_id: int = 1,
+        high_s: HighS = "reject",
+        *,
+        nulls: Nulls = "raise",
+    ) -> Groups:
+        """Of the transactions in RLP blocks, in their bodies, or in lists of transactions alone.
+
+        A row that is not of that form raises ValueError.
+        """
+        native, table = self._start(nulls)
+        number, column = choose("form", form, FORMS), table.read("blocks", blocks)
+        raw, offsets, lacking = table.items_in(column, number)
+        wrong = lacking & ~table.blank_nulls()
+        if wrong.any():
+            row = int(wrong.argmax())
+            raise ValueError(
+                f"blocks: row {row} is not the RLP of a {form}{_forms.of_block(column, row)}"
+            )
+        return Groups(
+            *_signers(native, raw, chain_id, choose("high_s", high_s, HIGH_S)), offsets, lacking
+        )
+
+    def authorities(
+        self, transactions: BytesColumn, chain_id: int = 1, *, nulls: Nulls = "raise"
+    ) -> Groups:
+        """The signers of each raw transaction's EIP-7702 authorizations. Only type 4 has any.
+
+        Whether the transaction's own signature is valid makes no difference.
+        """
+        native, table = self._start(nulls)
+        raw = table.read("transactions", transactions)
+        authorizations, offsets, lacking = table.items_in(raw, 0)
+        _forms.check(~lacking, table.nulls, transactions=(raw, _forms.of_transaction))
+        return Groups(*_signers(native, authorizations, chain_id, None), offsets, lacking)

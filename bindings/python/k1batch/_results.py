@@ -1,9 +1,11 @@
 """What the calls return and raise."""
 
+import binascii
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 
@@ -20,7 +22,7 @@ class Error(RuntimeError):
 
 
 class Reason(IntEnum):
-    """Why a transaction has no sender."""
+    """Why a transaction has no sender, or an authorization no authority."""
 
     NONE = 0
     MALFORMED = 1
@@ -31,33 +33,91 @@ class Reason(IntEnum):
     TOO_LARGE = 5
     HIGH_S = 6
     """Blocks from before Homestead allow it: pass high_s="accept" for those."""
+    LAST_NONCE = 7
 
 
+def _bitmap(mask: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
+
+
+def _column(rows: NDArray[np.uint8], valid: NDArray[np.bool_], as_hex: bool) -> pa.Array:
+    count, width = rows.shape
+    if not as_hex:
+        return pa.Array.from_buffers(pa.binary(width), count, [_bitmap(valid), pa.py_buffer(rows)])
+    text = np.empty((count, 2 + 2 * width), np.uint8)
+    text[:, :2] = tuple(b"0x")
+    text[:, 2:] = np.frombuffer(binascii.hexlify(rows.data), np.uint8).reshape(count, 2 * width)
+    offsets = np.arange(count + 1, dtype=np.int64) * text.shape[1]
+    return pa.Array.from_buffers(
+        pa.large_string(), count, [_bitmap(valid), pa.py_buffer(offsets), pa.py_buffer(text)]
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class _Rows:
+    valid: NDArray[np.bool_]
+    """False for a null row too."""
+
     def __bool__(self) -> bool:
         raise TypeError("a result has a verdict for each row: use .valid.all() or .valid.any()")
 
+    def __len__(self) -> int:
+        return len(self.valid)
+
 
 @dataclass(frozen=True, eq=False)
-class Recovered(_Rows):
-    """An invalid row's address and key are zeros."""
+class Verdicts(_Rows):
+    """What a check gives with nulls="propagate"."""
 
-    valid: NDArray[np.bool_]
+    nulls: NDArray[np.bool_]
+
+    def to_arrow(self) -> pa.Array:
+        """Booleans, with null for a null row."""
+        return pa.array(self.valid, mask=self.nulls)
+
+
+@dataclass(frozen=True, eq=False)
+class _Signers(_Rows):
     addresses: NDArray[np.uint8]
-    """Of shape (n, 20)."""
+    """Of shape (n, 20). An invalid row's is zeros."""
+
+    def to_arrow(self, *, hex: bool = False) -> pa.Array:
+        """The addresses as binary(20), or as text that starts with 0x. Invalid rows are null."""
+        return _column(self.addresses, self.valid, hex)
+
+
+@dataclass(frozen=True, eq=False)
+class Recovered(_Signers):
     pubkeys: NDArray[np.uint8] | None
     """Of shape (n, 65), if they were asked for."""
 
+    def pubkeys_to_arrow(self, *, hex: bool = False) -> pa.Array:
+        """As to_arrow, for the keys."""
+        if self.pubkeys is None:
+            raise ValueError("there are no keys: pass pubkeys=True to the call")
+        return _column(self.pubkeys, self.valid, hex)
+
 
 @dataclass(frozen=True, eq=False)
-class Senders(_Rows):
-    """An invalid row's address is zeros."""
-
-    valid: NDArray[np.bool_]
-    addresses: NDArray[np.uint8]
-    """Of shape (n, 20)."""
+class Senders(_Signers):
     reasons: NDArray[np.uint8]
-    """Values of Reason."""
+    """Values of Reason. A null row is MALFORMED."""
+
+
+@dataclass(frozen=True, eq=False)
+class Groups(Senders):
+    """The senders of some blocks, or the authorities of some transactions, end to end."""
+
+    offsets: NDArray[np.int64]
+    """Item i of the input has the rows from offsets[i] up to offsets[i + 1]."""
+    nulls: NDArray[np.bool_]
+    """For each item of the input: whether it is null, or a transaction that does not decode."""
+
+    def to_lists(self, *, hex: bool = False) -> pa.Array:
+        """A list for each item of the input, of what to_arrow gives. Null for those in .nulls."""
+        return pa.LargeListArray.from_arrays(
+            self.offsets, self.to_arrow(hex=hex), mask=pa.array(self.nulls)
+        )
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,6 @@
-"""The installed package, on the project's bundled vectors."""
+"""Each check on each container, and what is refused."""
 
-import csv
-import multiprocessing
-import pickle
-import subprocess
-import sys
-import threading
 import tracemalloc
-from pathlib import Path
 
 import k1batch
 import numpy as np
@@ -15,75 +8,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-
-VECTORS = Path(__file__).parents[3] / "vectors"
-
-
-def load(kind):
-    rows = list(csv.DictReader((VECTORS / f"{kind}.csv").read_text().splitlines()))
-
-    def decode(name, text):
-        if name in ("valid", "recovery_id", "parity"):
-            return int(text)
-        return text if name == "comment" else bytes.fromhex(text.removeprefix("0x"))
-
-    return {name: [decode(name, row[name]) for row in rows] for name in rows[0]}
-
-
-def keep(table, wanted):
-    return {
-        name: [x for x, w in zip(each, wanted, strict=True) if w] for name, each in table.items()
-    }
-
-
-def matrix(items):
-    return np.frombuffer(b"".join(items), np.uint8).reshape(len(items), -1)
-
-
-def if_alike(convert):
-    return lambda items: convert(items) if len(set(map(len, items))) == 1 else items
-
-
-CONTAINERS = {
-    "list": list,
-    "bytearrays": lambda items: tuple(map(bytearray, items)),
-    "objects": lambda items: np.array(items, object),
-    "void": if_alike(lambda items: np.array(items, f"V{len(items[0])}")),
-    "matrix": if_alike(matrix),
-    "Fortran order": if_alike(lambda items: np.asfortranarray(matrix(items))),
-    "every other row": if_alike(lambda items: matrix(items).repeat(2, axis=0)[::2]),
-    "every other byte": if_alike(lambda items: matrix(items).repeat(2, axis=1)[:, ::2]),
-    "reversed rows": if_alike(lambda items: matrix(items[::-1])[::-1]),
-    "Arrow, sliced": lambda items: pa.array([None, b"x", *items, None])[2:-1],
-    "Arrow, large": lambda items: pa.array(items, pa.large_binary()),
-    "Arrow, chunked": lambda items: pa.chunked_array([items[:7], [], items[7:]], pa.binary()),
-    "Arrow, dictionary": lambda items: pa.array(items).dictionary_encode(),
-    "Arrow, fixed": if_alike(
-        lambda items: pa.array(items[:1] + items, pa.binary(len(items[0])))[1:]
-    ),
-    "Polars": lambda items: pl.concat([pl.Series(items[:9]), pl.Series(items[9:])], rechunk=False),
-    "Polars, arrays": if_alike(lambda items: pl.Series(matrix(items))),
-    "pandas": pd.Series,
-    "pandas, Arrow": lambda items: pd.Series(items, dtype="binary[pyarrow]"),
-}
-each_container = pytest.mark.parametrize("hold", CONTAINERS.values(), ids=CONTAINERS)
-
-
-@pytest.fixture(scope="module", params=["cpu", "cuda"])
-def context(request):
-    try:
-        opened = k1batch.Context(request.param)
-    except k1batch.Error as error:
-        if error.status not in (40, 41, 43):  # Not built with CUDA, no driver, no device.
-            raise
-        pytest.skip(str(error))
-    with opened:
-        yield opened
-
-
-def expect_addresses(found, expected):
-    assert found.valid.tolist() == [bool(each) for each in expected]
-    assert list(map(bytes, found.addresses)) == [each or bytes(20) for each in expected]
+from support import CONTAINERS, each_container, expect_addresses, keep, load
 
 
 @each_container
@@ -242,11 +167,16 @@ def test_malformed_values_are_invalid_rows(context):
         ({"digests": [bytes(32), bytes(31)]}, ValueError, "digests: row 1 has 31 bytes"),
         ({"digests": np.zeros((2, 33), np.uint8)}, ValueError, "digests: row 0 has 33 bytes"),
         ({"digests": np.zeros((2, 32), int)}, TypeError, "digests: needs uint8"),
-        ({"digests": ["00" * 32] * 2}, TypeError, "digests: row 0 is str"),
-        ({"digests": pa.array(["a", "b"])}, TypeError, "digests: needs binary"),
+        ({"digests": [bytes(32), "00" * 32]}, TypeError, "digests: row 1 is str"),
+        ({"digests": ["00" * 32, "0g" * 32]}, ValueError, "digests: row 1 is not .* hex.*0g0g"),
+        ({"digests": ["0x", "\ud800"]}, ValueError, "digests: row 1 is not .* hex"),
+        ({"digests": pl.Series(["0x-1", "0x0x00"])}, ValueError, "digests: row 0 is not .* hex"),
+        ({"digests": pa.array(["", "0x0"])}, ValueError, "digests: row 1 is not whole bytes"),
+        ({"digests": pa.array([1, 2])}, TypeError, "digests: needs binary"),
         ({"digests": bytes(64)}, TypeError, "digests: needs a column"),
         ({"digests": np.array([bytes(32)] * 2)}, TypeError, "digests: .*dtype S.*dtype=object"),
         ({"signatures": list(np.array([bytes(64)] * 2))}, TypeError, "signatures: .*dtype S"),
+        ({"nulls": "skip"}, ValueError, "nulls"),
         ({"high_s": "maybe"}, ValueError, "high_s"),
     ],
 )
@@ -256,15 +186,38 @@ def test_bad_columns_are_named(context, change, error, message):
         context.recover(**good | {"high_s": "accept"} | change)
 
 
-def test_contiguous_columns_are_not_copied(context):
-    rows = np.full((100_000, 200), 0xFF, np.uint8)
-    in_arrow = pa.array([b"\xff" * 64] * len(rows))
+def peak_of(call, *arguments):
     tracemalloc.start()
-    context.verify_ecdsa(rows[:, :32], in_arrow, rows[:, 100:133], "accept")
-    context.ethereum_senders(in_arrow)
+    call(*arguments)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 32 * len(rows)
+    return peak
+
+
+def test_contiguous_columns_are_not_copied(context):
+    rows = np.full((100_000, 200), 0xFF, np.uint8)
+    columns = rows[:, :32], pa.array([b"\xff" * 64] * len(rows)), rows[:, 100:133]
+    assert peak_of(context.verify_ecdsa, *columns, "accept") < 16 * len(rows)
+
+
+@pytest.mark.parametrize("name", ["list", "Arrow, chunked", "Arrow, views", "Polars", "pandas"])
+def test_transactions_are_read_in_place(context, name):
+    column = CONTAINERS[name]([b"\xff" * 500] * 20_000)
+    pool = pa.proxy_memory_pool(before := pa.default_memory_pool())
+    pa.set_memory_pool(pool)
+    peak = peak_of(context.ethereum_senders, column)
+    pa.set_memory_pool(before)
+    assert peak + pool.max_memory() < 64 * len(column)
+
+
+def test_a_call_of_many_slices():
+    table = load("recover")
+    many = {name: column * 30 for name, column in table.items()}
+    found = k1batch.Context("reference", threads=1).recover(
+        many["digest"], many["signature"], many["recovery_id"], "accept", pubkeys=True
+    )
+    expect_addresses(found, many["address"])
+    assert (found.pubkeys[-160:] == found.pubkeys[:160]).all()
 
 
 @pytest.mark.parametrize(
@@ -274,56 +227,3 @@ def test_libsecp256k1_alone(options):
     context, table = k1batch.Context(**options), load("ethereum")
     expect_addresses(context.ethereum_senders(table["transaction"]), table["address"])
     assert (context.info.backend, context.info.cpu_engine) == (options["backend"], "libsecp256k1")
-
-
-def test_a_failed_call_raises():
-    with pytest.raises(k1batch.Error) as caught:
-        k1batch.Context("cuda", device=999)
-    assert pickle.loads(pickle.dumps(caught.value)).status == caught.value.status != 0
-    with k1batch.Context("cpu") as closed:
-        assert closed.info.backend == "cpu"
-    with pytest.raises(ValueError, match="closed"):
-        closed.ethereum_senders([b""])
-
-
-def test_the_gil_is_released_and_closing_waits():
-    table = load("ethereum")
-    transactions = pa.array(table["transaction"] * 200)
-    context = k1batch.Context("reference", threads=1)
-    found = []
-    caller = threading.Thread(target=lambda: found.append(context.ethereum_senders(transactions)))
-    caller.start()
-    threading.Event().wait(0.1)
-    assert context.info.cpu_rows == 0  # The call is still running.
-    context.close()
-    caller.join()
-    expect_addresses(found[0], table["address"] * 200)
-
-
-@pytest.mark.parametrize("call", ["ethereum_senders([raw] * 20)", "__init__()"])
-def test_a_daemon_thread_may_be_in_a_call_at_exit(call):
-    script = f"""if True:
-        import threading, time, k1batch
-        context, raw = k1batch.Context(), {load("ethereum")["transaction"][0]!r}
-        def work():
-            while True:
-                context.{call}
-        threading.Thread(target=work, daemon=True).start()
-        time.sleep(0.3)"""
-    for _ in range(3):
-        subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
-
-
-INHERITED = []
-
-
-def senders_in_child(context):
-    return (context or INHERITED[0]).ethereum_senders(load("ethereum")["transaction"])
-
-
-def test_after_fork():
-    INHERITED.append(k1batch.Context())
-    senders_in_child(None)
-    with multiprocessing.get_context("fork").Pool(2) as pool:
-        for found in pool.map_async(senders_in_child, [None, INHERITED[0]] * 2).get(60):
-            expect_addresses(found, load("ethereum")["address"])

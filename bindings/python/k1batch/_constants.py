@@ -1,0 +1,18 @@
+"""The constants of k1batch.h, by the words that stand for them."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+MAX_MESSAGE_SIZE = 65536
+BACKENDS = {"auto": 0, "cuda": 1, "cpu": 2, "reference": 3}
+ENGINES = {"best": 0, "libsecp256k1": 1, "avx2": 2, "ifma": 3}
+HIGH_S = {"accept": 1, "reject": 2}
+FORMS = {"block": 1, "body": 2, "list": 3}
+
+
+def choose(name: str, word: str, choices: Mapping[str, T]) -> T:
+    if word not in choices:
+        raise ValueError(f"{name} is {word!r}, but must be one of {', '.join(map(repr, choices))}")
+    return choices[word]
