@@ -19,10 +19,17 @@ class Stragglers {
     for (size_t row = 0; call.count <= kMostRows && row < call.count; ++row) {
       if (call.items.size_at(row) <= kLongerThan) continue;
       if (found == kMost) return;
-      items_.at(found) = call.items[row];
       rows_.at(found++) = row;
     }
-    if (found < call.count) count_ = found;
+    if (found == call.count) return;
+    // The longest goes to the first thread. Unlike std::sort, this is safe if a size changes.
+    for (; count_ < found; ++count_) {
+      size_t* const next = &rows_.at(count_);
+      std::iter_swap(next, std::max_element(next, rows_.data() + found, [&](size_t a, size_t b) {
+                       return call.items.size_at(a) < call.items.size_at(b);
+                     }));
+      items_.at(count_) = call.items[*next];
+    }
   }
 
   size_t count() const { return count_; }

@@ -136,11 +136,11 @@ Grain Cpu::grain() const {
 
 Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
   Grain grain = this->grain();
-  // A long message is worth a thread by itself, and so are long transactions that fill the lanes of
-  // its hasher.
+  // A long message is worth a thread by itself, and so are a few very long transactions.
   const auto [sampled, extra] = Head::of(work, 32);
   if (extra.annexed > sampled * Extra::kShort) grain = {1, grain.least};
-  if (extra.worked > sampled * Extra::kShort * 8) grain = {hash_width_};
+  if (extra.worked > sampled * Extra::kShort * 8)
+    grain = {std::min<size_t>(hash_width_, 4), grain.least};
   std::atomic<size_t> rare = 0;
   std::atomic<size_t> damaged = 0;
   const auto run_slice = [&](size_t first, size_t last) {

@@ -72,11 +72,17 @@ using Eight [[gnu::vector_size(64)]] = uint64_t;
 
 [[gnu::target("avx2")]] void absorb_four(Sponges& sponges) { absorb_as<Four>(sponges); }
 [[gnu::target("avx512f")]] void absorb_eight(Sponges& sponges) { absorb_as<Eight>(sponges); }
+
+// Intel's cores have more ports for these than for whole vectors.
+[[gnu::target("avx512vl")]] void absorb_four_of_eight(Sponges& sponges) {
+  absorb_as<Four>(sponges);
+}
 #endif
 
-void absorb(Sponges& sponges, [[maybe_unused]] size_t width) {
+// At least the first `lanes` of them.
+void absorb(Sponges& sponges, [[maybe_unused]] size_t width, [[maybe_unused]] size_t lanes) {
 #ifdef __x86_64__
-  if (width == 8) return absorb_eight(sponges);
+  if (width == 8) return lanes > 4 ? absorb_eight(sponges) : absorb_four_of_eight(sponges);
   if (width == 4) return absorb_four(sponges);
 #endif
   absorb_as<uint64_t>(sponges);
@@ -110,7 +116,7 @@ bool assemble(Payload& rest, Hasher::Scratch& block) {
 size_t Hasher::best_width([[maybe_unused]] k1b_engine most) {
 #ifdef __x86_64__
   if (most == K1B_ENGINE_LIBSECP256K1) return 1;
-  if (most != K1B_ENGINE_AVX2 && __builtin_cpu_supports("avx512f")) return 8;
+  if (most != K1B_ENGINE_AVX2 && __builtin_cpu_supports("avx512vl")) return 8;
   if (__builtin_cpu_supports("avx2")) return 4;
 #endif
   return 1;
@@ -150,7 +156,9 @@ void Hasher::load_block(size_t index) {
 // Takes one block of each payload.
 void Hasher::step() {
   for (size_t lane = 0; lane < width_; ++lane) load_block(lane);
-  absorb(sponges_, width_);
+  size_t lanes = width_;
+  while (lanes_[lanes - 1].digest == nullptr) --lanes;
+  absorb(sponges_, width_, lanes);
   for (size_t index = 0; index < width_; ++index) {
     Lane& lane = lanes_[index];
     if (lane.digest == nullptr || !lane.is_last) continue;

@@ -23,11 +23,24 @@ class Copier {
   }
 
   void flush() {
-    destination_ = std::copy_n(run_.data, run_.size, destination_);
-    run_ = {};
+    if (run_.size >= kLeastToStream) {
+      copy(-reinterpret_cast<uintptr_t>(destination_) % 64);
+      const size_t lines = run_.size / 64 * 64;
+      stream(destination_, run_.data, lines);
+      destination_ += lines;
+      run_ = after(run_, lines);
+    }
+    copy(run_.size);
   }
 
  private:
+  static constexpr size_t kLeastToStream = 512;  // Only whole cache lines gain from it.
+
+  void copy(size_t size) {
+    destination_ = std::copy_n(run_.data, size, destination_);
+    run_ = after(run_, size);
+  }
+
   uint8_t* destination_;
   Bytes run_ = {};
 };
@@ -77,6 +90,7 @@ void TransactionRows::copy_short(size_t first, size_t last, uint8_t* destination
     copier.add(item);
   }
   copier.flush();
+  end_streaming();
 }
 
 void TransactionRows::decode_long(size_t first, size_t last, uint8_t* destination, size_t stride,
