@@ -1,4 +1,5 @@
 // Where the rows of Python's lists and of Arrow's arrays lie.
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -10,18 +11,17 @@
 
 namespace {
 
-// Holds a list's items, which another thread may take out of it during a call.
+// Holds the items of a list or an array, which another thread may take out of it during a call.
 class Held {
  public:
   // Writes the spans and marks the nulls, unless an item is unusual. So are those of the type
-  // `refused`.
-  Held(const nb::list& list, const nb::type_object& refused, const Spans& spans,
-       const Array<bool>& nulls) {
+  // `refused`. `source` is a list, or the address and the stride of NumPy's objects. `room` has a
+  // word for each.
+  Held(nb::handle source, const nb::type_object& refused, const Array<uintptr_t>& room,
+       const Spans& spans, const Array<bool>& nulls)
+      : room_(room), objects_(reinterpret_cast<PyObject**>(room.data()), room.size()) {
     const std::span<k1b_bytes> items = items_of(spans);
-    if (list.size() != items.size()) throw nb::value_error("a list has changed during the call");
-    objects_.resize(items.size());
-    for (size_t i = 0; i < items.size(); ++i)
-      objects_[i] = PyList_GetItem(list.ptr(), static_cast<Py_ssize_t>(i));
+    list_objects(source);
     for (; held_ < items.size() && !is_unusual; ++held_) {
       PyObject* object = visit(held_);
       Py_INCREF(object);
@@ -44,6 +44,19 @@ class Held {
   bool is_unusual = false;
 
  private:
+  void list_objects(nb::handle source) const {
+    if (nb::isinstance<nb::list>(source)) {
+      if (nb::borrow<nb::list>(source).size() != objects_.size())
+        throw nb::value_error("a list has changed during the call");
+      Py_ssize_t index = 0;
+      for (PyObject*& object : objects_) object = PyList_GetItem(source.ptr(), index++);
+      return;
+    }
+    auto [address, stride] = nb::cast<std::pair<intptr_t, intptr_t>>(source);
+    for (PyObject*& object : objects_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      object = *reinterpret_cast<PyObject**>(std::exchange(address, address + stride));
+  }
+
   // Each object has a cache line of its own, and waiting for it is most of the work.
   PyObject* visit(size_t i) const {
     __builtin_prefetch(objects_[std::min(i + 24, objects_.size() - 1)], 1);
@@ -70,7 +83,8 @@ class Held {
     return data != nullptr;
   }
 
-  std::vector<PyObject*> objects_;
+  Array<uintptr_t> room_;
+  std::span<PyObject*> objects_;
   size_t held_ = 0;
   bool has_bytes_ = false;
 };
@@ -114,7 +128,8 @@ void spans_of_views(const Array<const uint8_t>& views,
 
 void define_columns(nb::module_& module) {
   nb::class_<Held>(module, "Held")
-      .def(nb::init<const nb::list&, const nb::type_object&, const Spans&, const Array<bool>&>())
+      .def(nb::init<nb::handle, const nb::type_object&, const Array<uintptr_t>&, const Spans&,
+                    const Array<bool>&>())
       .def_ro("has_text", &Held::has_text)
       .def_ro("has_nulls", &Held::has_nulls)
       .def_ro("is_unusual", &Held::is_unusual);

@@ -1,5 +1,6 @@
 """Where the rows of a column lie, whatever its container. Nothing here copies their bytes."""
 
+import contextlib
 import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,14 +19,15 @@ _FIXED_STRINGS = (
     "NumPy's fixed strings (dtype S) gain and lose zero bytes at their ends: pass the list itself, "
     "np.array(items, dtype=object), or uint8 of shape (rows, bytes)"
 )
+# Arrow's types by their ids, which are quicker to compare.
+_TEXT = {pa.string().id, pa.large_string().id, pa.string_view().id}
+_VIEWS = {pa.binary_view().id, pa.string_view().id}
 _OFFSETS = {
-    pa.binary(): np.uint32,
-    pa.string(): np.uint32,
-    pa.large_binary(): np.uint64,
-    pa.large_string(): np.uint64,
+    pa.binary().id: np.uint32,
+    pa.string().id: np.uint32,
+    pa.large_binary().id: np.uint64,
+    pa.large_string().id: np.uint64,
 }
-_VIEWS = {pa.binary_view(), pa.string_view()}
-_TEXT = {pa.string(), pa.large_string(), pa.string_view()}
 
 
 class _ArrowArray(Protocol):
@@ -102,7 +104,7 @@ def _data(buffer: Any) -> Bytes:  # noqa: ANN401
 
 
 def _offsets(chunk: Any) -> NDArray[Any]:  # noqa: ANN401
-    ends = np.frombuffer(chunk.buffers()[1], _OFFSETS[chunk.type], chunk.offset + len(chunk) + 1)
+    ends = np.frombuffer(chunk.buffers()[1], _OFFSETS[chunk.type.id], chunk.offset + len(chunk) + 1)
     return ends[chunk.offset :]
 
 
@@ -117,7 +119,7 @@ def _matrix(name: str, chunk: Any, width: int | None) -> Bytes | None:  # noqa: 
     elif pa.types.is_fixed_size_binary(kind):
         size = kind.byte_width
         data = _data(chunk.buffers()[1])[first * size :]
-    elif width and kind in _OFFSETS and kind not in _TEXT:
+    elif width and kind.id in _OFFSETS and kind.id not in _TEXT:
         ends, size = _offsets(chunk), width
         if ends[-1] - ends[0] != count * size or not (ends[1:] - ends[:-1] == size).all():
             return None
@@ -128,9 +130,9 @@ def _matrix(name: str, chunk: Any, width: int | None) -> Bytes | None:  # noqa: 
 
 
 def _write_spans(name: str, chunk: Any, spans: NDArray[np.uint64]) -> None:  # noqa: ANN401
-    if chunk.type in _OFFSETS:
+    if chunk.type.id in _OFFSETS:
         _native.spans_between(_offsets(chunk), _data(chunk.buffers()[2]), spans)
-    elif chunk.type in _VIEWS:
+    elif chunk.type.id in _VIEWS:
         _, views, *buffers = map(_data, chunk.buffers())
         _native.spans_of_views(views[16 * chunk.offset :], buffers, spans)
     elif (matrix := _matrix(name, chunk, None)) is not None:
@@ -168,7 +170,7 @@ def _from_arrow(name: str, array: Any, width: int | None) -> Column:  # noqa: AN
         first += len(chunk)
     if nulls is not None:
         spans[nulls] = 0
-    return Column(spans, array, nulls, array.type in _TEXT)
+    return Column(spans, array, nulls, array.type.id in _TEXT)
 
 
 def _usual_items(name: str, items: list[Any]) -> list[Any]:
@@ -191,15 +193,18 @@ def _usual_items(name: str, items: list[Any]) -> list[Any]:
     return usual
 
 
-def _from_items(name: str, items: list[Any]) -> Column:
+def _from_items(name: str, items: list[Any] | NDArray[np.object_]) -> Column:
     spans, nulls = np.empty((len(items), 2), np.uint64), np.empty(len(items), np.bool_)
-    held = _native.Held(items, np.bytes_, spans, nulls)
+    source = items if isinstance(items, list) else (items.ctypes.data, items.strides[0])
+    held = _native.Held(source, np.bytes_, np.empty(len(items), np.uint64), spans, nulls)
     if held.is_unusual:
-        return _from_items(name, _usual_items(name, items))
+        return _from_items(name, _usual_items(name, list(items)))
     return Column(spans, held, nulls if held.has_nulls else None, held.has_text)
 
 
 def _from_numpy(name: str, array: NDArray[Any]) -> Column:
+    if array.ndim == 1 and array.dtype == object and not np.ma.is_masked(array):
+        return _from_items(name, array)
     if array.ndim == 1 and (array.dtype.kind in "OUT" or len(array) == 0):
         return _from_items(name, array.tolist())  # A masked item becomes None.
     if array.dtype.kind == "S":
@@ -239,6 +244,9 @@ def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | No
         if pa.types.is_dictionary(source.type):
             source = source.cast(source.type.value_type)
         nulls = _nulls_of(source)
+    elif isinstance(source, list):
+        with contextlib.suppress(TypeError, ValueError):
+            source = bytes(source)  # Far quicker than NumPy, if each is a byte.
     elif np.ma.is_masked(source):
         nulls = np.ma.getmaskarray(source)
     values = np.asarray(memoryview(source) if isinstance(source, bytes) else source)

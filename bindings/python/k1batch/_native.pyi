@@ -24,7 +24,13 @@ class Held:
     has_nulls: bool
     is_unusual: bool
     def __init__(
-        self, items: list[object], refused: type, spans: _Spans, nulls: NDArray[np.bool_], /
+        self,
+        source: list[object] | tuple[int, int],
+        refused: type,
+        room: NDArray[np.uint64],
+        spans: _Spans,
+        nulls: NDArray[np.bool_],
+        /,
     ) -> None: ...
 
 class Context:

@@ -113,6 +113,6 @@ class Table:
 
 def small_numbers(values: NDArray[Any]) -> Bytes:
     """One byte a row. A number that does not fit becomes one that is just as invalid."""
-    if values.dtype != np.uint8:
+    if values.dtype != np.uint8 and (values.min(initial=0) < 0 or values.max(initial=0) > 127):
         values = np.where((values >= 0) & (values < 127), values, 127)
     return np.ascontiguousarray(values, np.uint8)[:, np.newaxis]

@@ -45,6 +45,7 @@ CONTAINERS = {
     "list": list,
     "bytearrays": lambda items: tuple(map(bytearray, items)),
     "objects": lambda items: np.array(items, object),
+    "objects, reversed": lambda items: np.array(items[::-1], object)[::-1],
     "void": if_alike(lambda items: np.array(items, f"V{len(items[0])}")),
     "matrix": if_alike(matrix),
     "Fortran order": if_alike(lambda items: np.asfortranarray(matrix(items))),
