@@ -46,7 +46,8 @@ void Summary::add(const Sheet& sheet, const std::string& file, size_t lines_befo
       malformed_.push_back({entry.first, entry.second.count, place_of(entry.second)});
     }
   }
-  shows_progress_ = rows_ >= 100'000 && isatty(STDERR_FILENO) != 0;
+  const bool is_long = rows_ >= 100'000 || stopwatch_.seconds() > 1;
+  shows_progress_ = is_long && isatty(STDERR_FILENO) != 0;
   if (shows_progress_) std::cerr << fmt::format("{} rows so far\r", rows_);
 }
 

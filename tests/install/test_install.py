@@ -17,6 +17,11 @@ BLOCK_OUTPUT = "the block is valid\nthe forgery is invalid\n"
 IMPOSTOR_OUTPUT = "ok, valid 1, 0 calls to the program's copy\n"
 
 
+def code_in(page, language):
+    """The first block in that language."""
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
 class InTemporaryFolder(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -92,6 +97,23 @@ class Installed(InTemporaryFolder):
     def test_the_cpp_example(self):
         self.build(EXAMPLES / "cpp", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.assertEqual(self.output("build/check_block"), BLOCK_OUTPUT)
+
+    def test_the_readmes_program(self):
+        (self.folder / "first.c").write_text(code_in("README.md", "c"))
+        self.assertEqual(self.compile_and_run("first.c"), "1 0\n")
+
+    def test_the_tutorials_program(self):
+        (self.folder / "CMakeLists.txt").write_text(code_in("docs/tutorial.md", "cmake"))
+        (self.folder / "first.cpp").write_text(code_in("docs/tutorial.md", "cpp"))
+        self.build(".", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.assertEqual(self.output("build/first"), "valid\ninvalid\n")
+
+    def test_the_ethereum_guides_lines_compile(self):
+        start = (
+            "#include <k1batch.hpp>\nvoid f(const k1batch::Context& context, k1batch::ByteSpan rlp)"
+        )
+        (self.folder / "guide.cpp").write_text(f"{start} {{{code_in('docs/ethereum.md', 'cpp')}}}")
+        self.output("c++", "-std=c++20", f"-I{self.prefix}/include", "-fsyntax-only", "guide.cpp")
 
     def test_pkg_config(self):
         self.assertEqual(self.compile_and_run(EXAMPLES / "c/verify.c"), VERIFY_OUTPUT)

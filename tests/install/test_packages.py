@@ -7,7 +7,7 @@ import shutil
 import sys
 import unittest
 
-from test_install import EXAMPLES, InTemporaryFolder
+from test_install import EXAMPLES, InTemporaryFolder, code_in
 
 SENDER = "2a946aa21dfc9a64645a16926b26971b924d540d"
 
@@ -18,8 +18,7 @@ class Package(InTemporaryFolder):
         self.source = self.snapshot()
 
     def first_program(self, language):
-        text = (self.source / "bindings" / language / "README.md").read_text()
-        return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+        return code_in(f"bindings/{language}/README.md", language)
 
 
 class Python(Package):
@@ -42,7 +41,7 @@ class Python(Package):
         if os.environ.get("CI") == "ON":
             self.assertNotIn("namespace", said)
         (self.folder / "first.py").write_text(self.first_program("python"))
-        self.assertEqual(self.output("python", "first.py"), f"[True, False] {SENDER}\n")
+        self.assertEqual(self.output("python", "first.py"), f"['0x{SENDER}', None]\n")
         self.output("mypy", "--strict", "first.py")
         example = EXAMPLES / "python/check_tweaks.py"
         self.assertEqual(self.output("python", example), "[True, False]\n")
