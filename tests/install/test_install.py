@@ -57,6 +57,9 @@ class InTemporaryFolder(unittest.TestCase):
 
     def snapshot(self):
         """A repository of what the library and its packages need, as the files are now."""
+        if os.environ.get("CI") == "ON" and not shutil.which("nvidia-smi"):
+            # No GPU will run these builds' kernels, and optimizing them takes most of a minute.
+            self.environment["CUDAFLAGS"] = "--Ofast-compile=max"
         source = self.folder / "source"
         built = shutil.ignore_patterns("target", "Cargo.lock", "__pycache__")
         for part in (
