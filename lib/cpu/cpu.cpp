@@ -140,7 +140,7 @@ Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
   const auto [sampled, extra] = Head::of(work, 32);
   if (extra.annexed > sampled * Extra::kShort) grain = {1, grain.least};
   if (extra.worked > sampled * Extra::kShort * 8)
-    grain = {std::min<size_t>(hash_width_, 4), grain.least};
+    grain = {std::min<size_t>(hash_width_, 4), std::max<size_t>(grain.least, 4)};
   std::atomic<size_t> rare = 0;
   std::atomic<size_t> damaged = 0;
   const auto run_slice = [&](size_t first, size_t last) {

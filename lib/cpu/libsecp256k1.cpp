@@ -62,7 +62,8 @@ bool recovers(const RecoverRow& row, Key65& key) {
   return row.recovery_id <= 3 &&  // libsecp256k1 aborts on any other.
          parse_signature(row, plain) &&
          secp256k1_ecdsa_recoverable_signature_parse_compact(
-             secp(), &signature, signature_of(row).data(), row.recovery_id) != 0 &&
+             secp(), &signature, signature_of(row).data(), static_cast<int>(row.recovery_id)) !=
+             0 &&
          secp256k1_ecdsa_recover(secp(), &recovered, &signature, bytes(row.digest)) != 0 &&
          secp256k1_ec_pubkey_serialize(secp(), key.data(), &size, &recovered,
                                        SECP256K1_EC_UNCOMPRESSED) != 0;

@@ -92,7 +92,15 @@ def _unwrap(column: Any) -> Any:  # noqa: ANN401
         return _unwrap(from_pandas())
     if hasattr(column, "__arrow_c_stream__"):
         return pa.chunked_array(column)
-    return _unwrap(pa.array(column)) if hasattr(column, "__arrow_c_array__") else column
+    if hasattr(column, "__arrow_c_array__"):
+        return _unwrap(pa.array(column))
+    return np.asarray(column) if hasattr(column, "to_numpy") else column  # The rest of pandas.
+
+
+def _masked_rows(array: Any) -> Mask | None:  # noqa: ANN401
+    if not np.ma.is_masked(array):
+        return None
+    return np.asarray(array.mask.reshape(len(array), -1).any(axis=1))
 
 
 def _nulls_of(array: Any) -> Mask | None:  # noqa: ANN401
@@ -209,9 +217,6 @@ def _from_numpy(name: str, array: NDArray[Any]) -> Column:
         return _from_items(name, array.tolist())  # A masked item becomes None.
     if array.dtype.kind == "S":
         raise TypeError(f"{name}: {_FIXED_STRINGS}")
-    nulls = None
-    if np.ma.is_masked(array):
-        nulls = np.asarray(np.ma.getmaskarray(array).reshape(len(array), -1).any(axis=1))
     rows = np.asarray(array)
     if rows.ndim == 1 and rows.dtype.kind == "V":
         rows = rows[:, np.newaxis].view(np.uint8)
@@ -222,7 +227,7 @@ def _from_numpy(name: str, array: NDArray[Any]) -> Column:
         )
     if rows.strides[0] < 0 or rows.strides[1] != 1:
         rows = np.ascontiguousarray(rows)
-    return Column(rows, None, nulls)
+    return Column(rows, None, _masked_rows(array))
 
 
 def locate(name: str, column: BytesColumn, width: int | None = None) -> Column:
@@ -247,8 +252,8 @@ def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | No
     elif isinstance(source, list):
         with contextlib.suppress(TypeError, ValueError):
             source = bytes(source)  # Far quicker than NumPy, if each is a byte.
-    elif np.ma.is_masked(source):
-        nulls = np.ma.getmaskarray(source)
+    else:
+        nulls = _masked_rows(source)
     values = np.asarray(memoryview(source) if isinstance(source, bytes) else source)
     if values.ndim != 1 or values.dtype.kind not in "iubfO":
         raise TypeError(f"{name}: needs one dimension of integers")
