@@ -63,9 +63,10 @@ class Fixed {
 inline k1b_bytes bytes_of(ByteSpan bytes) { return {bytes.data(), bytes.size()}; }
 
 // The same for each item of a range, such as a std::vector<std::vector<uint8_t>>.
-template <std::ranges::range Items>
+template <std::ranges::sized_range Items>
 std::vector<k1b_bytes> bytes_of_each(const Items& items) {
   std::vector<k1b_bytes> views;
+  views.reserve(std::ranges::size(items));
   for (const auto& item : items) views.push_back(bytes_of(item));
   return views;
 }

@@ -18,6 +18,10 @@ add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp su
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
 set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
+# Sanitizers get the engines through those two. Instrumenting the library's copies too takes minutes.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  target_compile_options(k1batch_simd PRIVATE -fno-sanitize=address,undefined)
+endif()
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp
   host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
   host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp)

@@ -15,12 +15,16 @@ K1B_INLINE void start_job(const Chunk& chunk, uint32_t index) {
   const uint8_t* row = chunk.rows + size_t{index} * chunk.row_size;
   Job& job = chunk.jobs[index];
   const auto& header = *reinterpret_cast<const RowHeader*>(row);
-  job.ticket = header.ticket - (header.is_transaction ? 1 : 0);  // Such a row has missed a step.
+  job.ticket = header.ticket;
   for (uint8_t& steps : job.steps_done) steps = 0;
   job.detours = {};
   job.state = State::kDamaged;
   // What an earlier chunk left here could be any bytes, and name any address for a message.
   if (job.ticket != chunk.ticket) return;
+  if (header.is_transaction) {  // It has missed a step.
+    --job.ticket;
+    return;
+  }
   visit_row(row, [&](const auto& typed) {
     Problem problem = {};
     job.force_loss = header.force_loss ? 1 : 0;

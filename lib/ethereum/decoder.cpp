@@ -31,8 +31,8 @@ void Decoder::fill(RecoverRow& row, const Rules& rules, Bytes bytes) {
   parts.put_signature(row);
 }
 
-void Decoder::pack(uint8_t* destination, const Rules& rules, Bytes bytes) {
-  auto& row = *reinterpret_cast<RecoverRow*>(destination);
+void Decoder::pack(void* destination, const Rules& rules, Bytes bytes) {
+  auto& row = *static_cast<RecoverRow*>(destination);
   row.header = {0, Check::kRecover, rules.reject_high_s};
   fill(row, rules, bytes);
 }

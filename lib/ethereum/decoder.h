@@ -30,7 +30,7 @@ class Decoder {
   void fill(RecoverRow& row, const Rules& rules, Bytes bytes);
 
   // Writes a whole row.
-  void pack(uint8_t* destination, const Rules& rules, Bytes bytes);
+  void pack(void* destination, const Rules& rules, Bytes bytes);
 
   // Turns a TransactionRow into a RecoverRow.
   void decode(uint8_t* packed, Bytes transaction);

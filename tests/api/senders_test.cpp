@@ -68,6 +68,7 @@ TEST_P(Senders, VeryLongOnesWhereverTheyLie) {
                        : vectors::TransactionCase{"", tx.encode(), sender});
     }
     std::vector<k1b_bytes> scattered;
+    scattered.reserve(cases.size());
     for (const auto& each : cases) scattered.push_back(k1batch::bytes_of(each.bytes));
     std::vector<k1batch::Address> addresses(cases.size());
     Bytes valid(cases.size());
