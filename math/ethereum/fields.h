@@ -56,23 +56,23 @@ K1B_INLINE bool is_list_of(Item item) {
 template <Field F>
 K1B_ALWAYS_INLINE bool take(Bytes& rest, Item& item) {
   if (!take_item(rest, item)) return false;
-  if constexpr (F == kUint8)          return item.is_integer(1);
-  if constexpr (F == kUint64)         return item.is_integer(8);
-  if constexpr (F == kUint256)        return item.is_integer(32);
-  if constexpr (F == kInteger)        return item.is_integer(SIZE_MAX);
-  if constexpr (F == kBytes)          return !item.is_list;
-  if constexpr (F == kAddress)        return item.is_string(20);
-  if constexpr (F == kRecipient)      return item.is_string(20) || item.is_string(0);
-  if constexpr (F == kHash)           return item.is_string(32);
-  if constexpr (F == kHashes)         return is_list_of<kHash>(item);
-  if constexpr (F == kAccess)         return is_record<kAddress, kHashes>(item);
-  if constexpr (F == kAccesses)       return is_list_of<kAccess>(item);
-  if constexpr (F == kAuthorization)  return is_record<kUint256, kAddress, kUint64, kUint8, kUint256, kUint256>(item);
-  if constexpr (F == kAuthorizations) return is_list_of<kAuthorization>(item);
-  if constexpr (F == kBlob)           return item.is_string(131072);
-  if constexpr (F == kBlobs)          return is_list_of<kBlob>(item);
-  if constexpr (F == kPoint)          return item.is_string(48);
-  if constexpr (F == kPoints)         return is_list_of<kPoint>(item);
+  if      constexpr (F == kUint8)          return item.is_integer(1);
+  else if constexpr (F == kUint64)         return item.is_integer(8);
+  else if constexpr (F == kUint256)        return item.is_integer(32);
+  else if constexpr (F == kInteger)        return item.is_integer(SIZE_MAX);
+  else if constexpr (F == kBytes)          return !item.is_list;
+  else if constexpr (F == kAddress)        return item.is_string(20);
+  else if constexpr (F == kRecipient)      return item.is_string(20) || item.is_string(0);
+  else if constexpr (F == kHash)           return item.is_string(32);
+  else if constexpr (F == kHashes)         return is_list_of<kHash>(item);
+  else if constexpr (F == kAccess)         return is_record<kAddress, kHashes>(item);
+  else if constexpr (F == kAccesses)       return is_list_of<kAccess>(item);
+  else if constexpr (F == kAuthorization)  return is_record<kUint256, kAddress, kUint64, kUint8, kUint256, kUint256>(item);
+  else if constexpr (F == kAuthorizations) return is_list_of<kAuthorization>(item);
+  else if constexpr (F == kBlob)           return item.is_string(131072);
+  else if constexpr (F == kBlobs)          return is_list_of<kBlob>(item);
+  else if constexpr (F == kPoint)          return item.is_string(48);
+  else if constexpr (F == kPoints)         return is_list_of<kPoint>(item);
 }
 // clang-format on
 

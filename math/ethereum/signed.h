@@ -13,9 +13,9 @@ struct Payload {
   Snippet tail;
 };
 
-// Needs at most 32 digits.
 K1B_INLINE Bytes32 widened(Bytes digits) {
   Bytes32 wide = {};
+  K1B_BOUND(digits.size <= sizeof wide);
   const size_t zeros = sizeof wide - digits.size;
   K1B_ALWAYS_UNROLL
   for (size_t i = 0; i < sizeof wide; ++i) {

@@ -106,6 +106,14 @@ TEST(Split, WhatIsNoBlockIsRefused) {
   EXPECT_FALSE(refuses([](auto& parts) { parts[1].list->push_back({{0x7e, 0xff}}); }));
 }
 
+// The first item runs one byte past the list, and a second one's size would wrap back to its end.
+TEST(Split, NoItemReachesPastItsList) {
+  const Bytes memory = {0xc2, 0x82, 2, 0xc0, 0xbf, 255, 255, 255, 255, 255, 255, 255, 256 - 10, 2};
+  size_t count = 0;
+  EXPECT_EQ(k1b_ethereum_split({memory.data(), 3}, K1B_FORM_LIST, nullptr, 0, &count),
+            K1B_ERROR_BAD_RLP);
+}
+
 TEST(Split, Arguments) {
   Random random(3);
   const Bytes list = RandomBlock(random, 3).as(K1B_FORM_LIST);

@@ -127,7 +127,8 @@ TEST_P(Senders, SidecarsOfBothForms) {
                                                {none, none, list(1, 49)}}) {
     EXPECT_EQ(sender_of(tx.encode_with(sidecar)).reason, K1B_REASON_MALFORMED);
   }
-  EXPECT_EQ(sender_of({3, 0xc2, 0xc5, 0}).reason, K1B_REASON_MALFORMED);
+  for (const Bytes& cut_short : {Bytes{3, 0xc0}, Bytes{3, 0xc2, 0xc5, 0}})
+    EXPECT_EQ(sender_of(cut_short).reason, K1B_REASON_MALFORMED);
 
   // Only this type has one, and only one.
   Transaction other = Transaction::random(random_, 2, 1, 5);
@@ -135,6 +136,19 @@ TEST_P(Senders, SidecarsOfBothForms) {
   EXPECT_EQ(sender_of(other.encode_with({none, none, none})).reason, K1B_REASON_MALFORMED);
   tx.fields = {Rlp::list_of(tx.fields), none, none, none};
   EXPECT_EQ(sender_of(tx.encode_with({none, none, none})).reason, K1B_REASON_MALFORMED);
+}
+
+// A parser that went on after a refusal would find good fields in these.
+TEST_P(Senders, FieldsOutsideTheirList) {
+  Transaction tx = Transaction::random(random_, 3, 1, 5);
+  tx.sign(random_);
+  Bytes after_a_list = {3, 0xc0};
+  for (const Rlp& field : tx.fields)
+    std::ranges::copy(field.encode(), std::back_inserter(after_a_list));
+  EXPECT_EQ(sender_of(after_a_list).reason, K1B_REASON_MALFORMED);
+
+  tx.fields.insert(tx.fields.begin(), {Rlp::list_of({}), Rlp::integer(5)});
+  EXPECT_EQ(sender_of(tx.encode()).reason, K1B_REASON_MALFORMED);
 }
 
 TEST_P(Senders, TheRulesOfVAndS) {
@@ -177,8 +191,12 @@ TEST_P(Senders, NothingElseIsJudged) {
   tx.fields[6] = Rlp::integer(Int(1) << 300);
   const Sender sender = tx.sign(random_);
   EXPECT_TRUE(sender_of(tx.encode()) == sender);
-  tx.fields.back() = Rlp::integer(Int(1) << 256);
-  EXPECT_EQ(sender_of(tx.encode()).reason, K1B_REASON_BAD_SIGNATURE);
+  for (const int from_end : {1, 2}) {  // s, and then r.
+    Transaction changed = tx;
+    Bytes& digits = changed.fields.end()[-from_end].string;
+    digits.insert(digits.begin(), 33 - digits.size(), 1);
+    EXPECT_EQ(sender_of(changed.encode()).reason, K1B_REASON_BAD_SIGNATURE);
+  }
 }
 
 TEST_P(Senders, NoChangeOfOneByteKeepsTheSender) {

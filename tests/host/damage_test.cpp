@@ -1,4 +1,5 @@
 // A device that reports success and does wrong: verdicts fail closed.
+#include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/stand_in_test.h"
 
@@ -22,6 +23,23 @@ class Damage : public StandInTest {
         judge(context.get(), sample.kind, sample.rows, K1B_HIGH_S_ACCEPT, answers);
     EXPECT_TRUE(answers ==
                 (status == K1B_OK ? sample.answers : std::vector<Answer>(answers.size())));
+    return status;
+  }
+
+  // The same for one good transaction, and a hook that runs before each step.
+  static k1b_status run_transaction(const std::function<void(Launch&, const Chunk&)>& damage) {
+    reset_stand_in();
+    const Context context(k1batch::config_for(K1B_BACKEND_CUDA));
+    vectors::Random random(1);
+    auto transaction = vectors::Transaction::random(random, 2, 1, 5);
+    transaction.sign(random);
+    const Bytes encoded = transaction.encode();
+    const k1b_bytes bytes = k1batch::bytes_of(encoded);
+    uint8_t valid = 0;
+    stand_in().before_launch = damage;
+    const k1b_status status = k1b_ethereum_senders_of(context.get(), 1, &bytes, 1,
+                                                      K1B_HIGH_S_REJECT, {}, &valid, nullptr);
+    EXPECT_EQ(valid == 1, status == K1B_OK);
     return status;
   }
 
@@ -95,6 +113,27 @@ TEST_F(Damage, ARowWithAnotherTicketIsNeverParsed) {
   };
   EXPECT_EQ(run(Sample(Check::kSchnorr, 1), spoil_ticket), K1B_ERROR_STALE_OUTPUT);
   EXPECT_EQ(state, State::kDamaged);
+}
+
+TEST_F(Damage, ATransactionWithAnotherTicketIsNeverDecoded) {
+  for (const bool spoiled : {false, true}) {
+    bool decoded = spoiled;
+    const k1b_status status = run_transaction([&](const Launch& launch, const Chunk& chunk) {
+      auto& header = *reinterpret_cast<RowHeader*>(chunk.rows);
+      if (launch.step == Step::kDecode && spoiled) ++header.ticket;
+      if (launch.step == Step::kPose) decoded = !header.is_transaction;
+    });
+    EXPECT_EQ(status, spoiled ? K1B_ERROR_STALE_OUTPUT : K1B_OK);
+    EXPECT_NE(decoded, spoiled);
+  }
+}
+
+// Its row would read as a bad signature.
+TEST_F(Damage, ATransactionThatWasNotDecodedIsNoticed) {
+  const auto skip_decoding = [](Launch& launch, const Chunk& /*chunk*/) {
+    if (launch.step == Step::kDecode) launch.threads = 0;
+  };
+  EXPECT_EQ(run_transaction(skip_decoding), K1B_ERROR_STALE_OUTPUT);
 }
 
 // The paired kernel has two threads a row in every role, and two of its roles need only one.
