@@ -1,4 +1,5 @@
 // Where the rows of Python's lists and of Arrow's arrays lie.
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
@@ -108,11 +109,13 @@ void spans_between(const Array<const Offset>& offsets, const Array<const uint8_t
 }
 
 // A view of Arrow has a size, and then up to 12 bytes themselves, or else where they lie.
+struct View {
+  uint32_t size, prefix, buffer, offset;
+};
+
 void spans_of_views(const Array<const uint8_t>& views,
                     const std::vector<Array<const uint8_t>>& buffers, const Spans& spans) {
-  struct {
-    uint32_t size, prefix, buffer, offset;
-  } view = {};
+  View view = {};
   const uint8_t* next = views.data();
   for (k1b_bytes& item : items_of(spans)) {
     std::memcpy(&view, next, sizeof view);
@@ -122,6 +125,23 @@ void spans_of_views(const Array<const uint8_t>& views,
                                           : k1b_bytes{};
     next += sizeof view;
   }
+}
+
+// The buffer, the offset and the size of each run of adjacent rows. There are none if a row has
+// another width, or if there would be too many.
+std::vector<std::array<uint64_t, 3>> runs_of_views(const Array<const uint8_t>& views, size_t width,
+                                                   size_t most) {
+  std::vector<std::array<uint64_t, 3>> runs;
+  View view = {};
+  for (size_t at = 0; at + sizeof view <= views.size(); at += sizeof view) {
+    std::memcpy(&view, views.data() + at, sizeof view);
+    const bool follows = !runs.empty() && view.buffer == runs.back()[0] &&
+                         view.offset == runs.back()[1] + runs.back()[2];
+    if (view.size != width || (!follows && runs.size() == most)) return {};
+    if (!follows) runs.push_back({view.buffer, view.offset, 0});
+    runs.back()[2] += width;
+  }
+  return runs;
 }
 
 }  // namespace
@@ -135,5 +155,6 @@ void define_columns(nb::module_& module) {
       .def_ro("is_unusual", &Held::is_unusual);
   module.def("spans_between", spans_between<uint32_t>, nb::arg().noconvert(), nb::arg(), nb::arg())
       .def("spans_between", spans_between<uint64_t>)
-      .def("spans_of_views", spans_of_views);
+      .def("spans_of_views", spans_of_views)
+      .def("runs_of_views", runs_of_views);
 }

@@ -11,8 +11,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from k1batch import _native
+from k1batch._runs import SHORTEST_RUN, Runs
 
 Bytes: TypeAlias = NDArray[np.uint8]
+Matrix: TypeAlias = Bytes | Runs
 Mask: TypeAlias = NDArray[np.bool_]
 
 _FIXED_STRINGS = (
@@ -48,7 +50,7 @@ class Column:
     """Its rows are a matrix of uint8, with adjacent bytes and a stride that is not negative. Or
     else each is a pair of uint64: the address and the size of bytes that the owner keeps."""
 
-    rows: NDArray[Any]
+    rows: NDArray[Any] | Runs
     owner: object = None
     nulls: Mask | None = None
     is_text: bool = False
@@ -57,16 +59,17 @@ class Column:
         return len(self.rows)
 
     def __getitem__(self, row: int) -> bytes:
-        if self.is_matrix:
-            return bytes(self.rows[row].tobytes())
-        return ctypes.string_at(*self.rows[row].tolist())
+        rows = self.rows[row : row + 1]
+        return rows.tobytes() if self.is_matrix else ctypes.string_at(*rows[0].tolist())
 
     @property
     def is_matrix(self) -> bool:
-        return self.rows.itemsize == 1
+        return isinstance(self.rows, Runs) or self.rows.itemsize == 1
 
     def spans(self) -> NDArray[np.uint64]:
         """They last as long as this column."""
+        if isinstance(self.rows, Runs):
+            return np.concatenate([Column(each).spans() for each in self.rows.matrices])
         if not self.is_matrix:
             return self.rows
         spans = np.full((len(self), 2), self.rows.shape[1], np.uint64)
@@ -112,7 +115,8 @@ def _data(buffer: Any) -> Bytes:  # noqa: ANN401
 
 
 def _offsets(chunk: Any) -> NDArray[Any]:  # noqa: ANN401
-    ends = np.frombuffer(chunk.buffers()[1], _OFFSETS[chunk.type.id], chunk.offset + len(chunk) + 1)
+    kind, count = _OFFSETS[chunk.type.id], chunk.offset + len(chunk) + 1
+    ends: NDArray[Any] = np.frombuffer(chunk.buffers()[1], kind, count)
     return ends[chunk.offset :]
 
 
@@ -137,12 +141,39 @@ def _matrix(name: str, chunk: Any, width: int | None) -> Bytes | None:  # noqa: 
     return data[: count * size].reshape(count, size)
 
 
+def _views(chunk: Any) -> tuple[Bytes, list[Bytes]]:  # noqa: ANN401
+    _, views, *buffers = map(_data, chunk.buffers())
+    return views[16 * chunk.offset :][: 16 * len(chunk)], buffers
+
+
+def _runs(name: str, chunk: Any, width: int, most: int) -> list[Bytes]:  # noqa: ANN401
+    """All of its rows, or none."""
+    if not pa.types.is_binary_view(chunk.type):
+        return [] if (matrix := _matrix(name, chunk, width)) is None else [matrix]
+    views, buffers = _views(chunk)
+    runs = []
+    for buffer, offset, size in _native.runs_of_views(views, width, most):
+        if buffer >= len(buffers) or offset + size > len(buffers[buffer]):
+            return []
+        runs.append(buffers[buffer][offset : offset + size].reshape(-1, width))
+    return runs
+
+
+def _long_runs(name: str, chunks: list[Any], width: int) -> Runs | None:
+    most = sum(map(len, chunks)) // SHORTEST_RUN
+    runs: list[Bytes] = []
+    for chunk in chunks:
+        if len(runs) == most or not (more := _runs(name, chunk, width, most - len(runs))):
+            return None
+        runs += more
+    return Runs(runs) if runs else None
+
+
 def _write_spans(name: str, chunk: Any, spans: NDArray[np.uint64]) -> None:  # noqa: ANN401
     if chunk.type.id in _OFFSETS:
         _native.spans_between(_offsets(chunk), _data(chunk.buffers()[2]), spans)
     elif chunk.type.id in _VIEWS:
-        _, views, *buffers = map(_data, chunk.buffers())
-        _native.spans_of_views(views[16 * chunk.offset :], buffers, spans)
+        _native.spans_of_views(*_views(chunk), spans)
     elif (matrix := _matrix(name, chunk, None)) is not None:
         spans[:] = Column(matrix).spans()
     elif not pa.types.is_null(chunk.type):
@@ -172,6 +203,8 @@ def _from_arrow(name: str, array: Any, width: int | None) -> Column:  # noqa: AN
     nulls = _nulls_of(array)
     if len(chunks) == 1 and (matrix := _matrix(name, chunks[0], width)) is not None:
         return Column(matrix, array, nulls)
+    if width and (runs := _long_runs(name, chunks, width)) is not None:
+        return Column(runs, array, nulls)
     spans, first = np.empty((len(array), 2), np.uint64), 0
     for chunk in chunks:
         _write_spans(name, chunk, spans[first : first + len(chunk)])
@@ -231,7 +264,7 @@ def _from_numpy(name: str, array: NDArray[Any]) -> Column:
 
 
 def locate(name: str, column: BytesColumn, width: int | None = None) -> Column:
-    """`width` is the one that its rows are likely to have."""
+    """`width` is the one that its rows are likely to have, and more than fits inside a view."""
     source = _unwrap(column)
     if isinstance(source, np.ndarray):
         return _from_numpy(name, source)

@@ -1,15 +1,17 @@
 """The checks."""
 
+from collections.abc import Callable
 from typing import Literal, Self, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from k1batch import _forms, _native
-from k1batch._columns import Bytes, BytesColumn, Column, NumberColumn
+from k1batch._columns import Bytes, BytesColumn, Column, Matrix, NumberColumn
 from k1batch._constants import BACKENDS, ENGINES, FORMS, HIGH_S, MAX_MESSAGE_SIZE, choose
 from k1batch._handle import Handle, Settings
 from k1batch._results import Groups, Info, Recovered, Senders, Verdicts
+from k1batch._runs import call_in_runs
 from k1batch._table import Table, small_numbers
 
 HighS: TypeAlias = Literal["accept", "reject"]
@@ -28,11 +30,11 @@ def _verdicts(table: Table, valid: Bytes, nulls: Nulls) -> Bools | Verdicts:
 
 
 def _recover(
-    native: _native.Context, table: Table, *columns: Bytes, high_s: HighS, pubkeys: bool
+    recover: Callable[..., None], table: Table, *columns: Matrix, high_s: HighS, pubkeys: bool
 ) -> Recovered:
     valid, addresses = np.empty(table.count, np.uint8), np.empty((table.count, 20), np.uint8)
     keys = np.empty((table.count, 65 if pubkeys else 0), np.uint8)
-    native.recover(*columns, choose("high_s", high_s, HIGH_S), keys, addresses, valid)
+    call_in_runs(recover, *columns, choose("high_s", high_s, HIGH_S), keys, addresses, valid)
     table.blank_nulls(valid, addresses, keys)
     return Recovered(valid.view(np.bool_), addresses, keys if pubkeys else None)
 
@@ -148,7 +150,7 @@ class Context:
         given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 33)
         pairs = table.fixed(given, 64) if lax is None else table.from_der(given, lax)
         valid, rule = np.empty(table.count, np.uint8), choose("high_s", high_s, HIGH_S)
-        native.ecdsa(hashes, pairs, *table.keys_and_sizes(keys), rule, valid)
+        call_in_runs(native.ecdsa, hashes, pairs, *table.keys_and_sizes(keys), rule, valid)
         form = _forms.of_compact_signature if lax is None else _forms.of_der_signature
         _forms.check(valid, table.nulls, pubkeys=(keys, _forms.of_key), signatures=(given, form))
         return _verdicts(table, valid, nulls)
@@ -183,12 +185,12 @@ class Context:
         native, table = self._start(nulls)
         texts = table.read("messages", messages, 32)
         given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 32)
-        sizes = np.array([texts.rows.shape[1]]) if texts.is_matrix else texts.rows[:, 1]
+        sizes = np.array([texts.rows.shape[1]]) if texts.is_matrix else texts.spans()[:, 1]
         if sizes.max(initial=0) > MAX_MESSAGE_SIZE:
             raise ValueError(f"messages: row {sizes.argmax()} is over the limit of 65,536 bytes")
         valid = np.empty(table.count, np.uint8)
         verify = native.schnorr if texts.is_matrix else native.schnorr_of
-        verify(texts.rows, table.fixed(given, 64), table.fixed(keys, 32), valid)
+        call_in_runs(verify, texts.rows, table.fixed(given, 64), table.fixed(keys, 32), valid)
         _forms.check(
             valid,
             table.nulls,
@@ -237,7 +239,8 @@ class Context:
             table.numbers("parities", parities),
         )
         valid = np.empty(table.count, np.uint8)
-        native.tweak(
+        call_in_runs(
+            native.tweak,
             table.fixed(internal, 32),
             hashes,
             table.fixed(output, 32),
@@ -271,7 +274,7 @@ class Context:
         hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 64)
         ids = table.numbers("recovery_ids", recovery_ids)
         columns = hashes, table.fixed(given, 64), small_numbers(ids)
-        found = _recover(native, table, *columns, high_s=high_s, pubkeys=pubkeys)
+        found = _recover(native.recover, table, *columns, high_s=high_s, pubkeys=pubkeys)
         _forms.check(
             found.valid,
             table.nulls,
@@ -295,9 +298,12 @@ class Context:
         """
         native, table = self._start(nulls)
         hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 65)
-        rows = table.fixed(given, 65)
-        columns = hashes, rows[:, :64], _ID_OF_V.take(rows[:, 64:])
-        found = _recover(native, table, *columns, high_s=high_s, pubkeys=pubkeys)
+
+        def recover(hashes: Bytes, rows: Bytes, *others: Bytes | int) -> None:
+            native.recover(hashes, rows[:, :64], _ID_OF_V.take(rows[:, 64:]), *others)
+
+        columns = hashes, table.fixed(given, 65)
+        found = _recover(recover, table, *columns, high_s=high_s, pubkeys=pubkeys)
         _forms.check(found.valid, table.nulls, signatures=(given, _forms.of_wallet_signature))
         return found
 

@@ -6,7 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from k1batch import _native
-from k1batch._columns import Bytes, BytesColumn, Column, Mask, NumberColumn, locate, numbers_of
+from k1batch._columns import (
+    Bytes,
+    BytesColumn,
+    Column,
+    Mask,
+    Matrix,
+    NumberColumn,
+    locate,
+    numbers_of,
+)
 from k1batch._constants import choose
 
 
@@ -39,31 +48,31 @@ class Table:
         return self._from_hex(name, column) if column.is_text else column
 
     def _from_hex(self, name: str, text: Column) -> Column:
-        starts = np.zeros(self.count + 1, np.uint64)
-        np.cumsum(text.rows[:, 1] // np.uint64(2), out=starts[1:])
+        spans, starts = text.spans(), np.zeros(self.count + 1, np.uint64)
+        np.cumsum(spans[:, 1] // np.uint64(2), out=starts[1:])
         data = np.empty(int(starts[-1]), np.uint8)
-        row = _native.from_hex(text.rows, self._threads, starts, data)
+        row = _native.from_hex(spans, self._threads, starts, data)
         if row < self.count:
             start = text[row][:24].decode(errors="replace")
             raise ValueError(f"{name}: row {row} is not whole bytes of hex. It starts {start!r}")
-        return Column(text.rows, data, text.nulls)
+        return Column(spans, data, text.nulls)
 
     def numbers(self, name: str, given: NumberColumn) -> NDArray[Any]:
         values, nulls = numbers_of(name, given)
         self._admit(name, len(values), nulls)
         return values
 
-    def fixed(self, column: Column, width: int) -> Bytes:
+    def fixed(self, column: Column, width: int) -> Matrix:
         """Rows of one width. Any other is made invalid."""
         return self._gather(column, width)[0]
 
-    def _gather(self, column: Column, width: int) -> tuple[Bytes, bool]:
+    def _gather(self, column: Column, width: int) -> tuple[Matrix, bool]:
         if column.is_matrix and column.rows.shape[1] == width:
             return column.rows, True
         rows = np.empty((self.count, width), np.uint8)
         return rows, _native.gather(column.spans(), self._threads, rows) == self.count
 
-    def hashes(self, name: str, given: BytesColumn) -> Bytes:
+    def hashes(self, name: str, given: BytesColumn) -> Matrix:
         """Any 32 bytes are one, so another width cannot be made invalid, and is an error."""
         column = self.read(name, given, 32)
         rows, all_fit = self._gather(column, 32)
@@ -80,12 +89,12 @@ class Table:
         _native.from_der(column.spans(), self._threads, lax, rows)
         return rows
 
-    def keys_and_sizes(self, column: Column) -> tuple[Bytes, Bytes]:
+    def keys_and_sizes(self, column: Column) -> tuple[Matrix, Bytes]:
         if column.is_matrix:
             size = np.array([min(column.rows.shape[1], 66)], np.uint32).view(np.uint8)
             return column.rows, np.broadcast_to(size, (self.count, 4))
         keys, sizes = np.empty((self.count, 65), np.uint8), np.empty((self.count, 1), np.uint32)
-        _native.gather_keys(column.rows, self._threads, keys, sizes)
+        _native.gather_keys(column.spans(), self._threads, keys, sizes)
         return keys, sizes.view(np.uint8)
 
     def items_in(self, column: Column, form: int) -> tuple[Column, NDArray[np.int64], Mask]:

@@ -200,6 +200,12 @@ def test_contiguous_columns_are_not_copied(context):
     assert peak_of(context.verify_ecdsa, *columns, "accept") < 16 * len(rows)
 
 
+@pytest.mark.parametrize("name", ["Arrow, chunked", "Polars"])
+def test_long_runs_are_not_copied(context, name):
+    columns = [CONTAINERS[name]([b"\xff" * width] * 500_000) for width in (32, 64, 33)]
+    assert peak_of(context.verify_ecdsa, *columns, "accept") < 16 * len(columns[0])
+
+
 @pytest.mark.parametrize("name", ["list", "Arrow, chunked", "Arrow, views", "Polars", "pandas"])
 def test_transactions_are_read_in_place(context, name):
     column = CONTAINERS[name]([b"\xff" * 500] * 20_000)
