@@ -1,9 +1,9 @@
 """Values of one width in several buffers, which end at other rows in each column."""
 
+import ctypes
 import random
 from itertools import pairwise
 
-import numpy as np
 import pyarrow as pa
 import pytest
 from k1batch import _columns
@@ -79,9 +79,8 @@ def test_nulls_and_other_forms(context, scatter):
 def test_a_view_that_points_outside_is_an_invalid_row(context, monkeypatch, word):
     monkeypatch.setattr(_columns, "SHORTEST_RUN", 2)
     table = load("recover")
-    _, views, *data = pa.array(table["signature"], pa.binary_view()).buffers()
-    views = np.frombuffer(views, np.uint32).reshape(-1, 4).copy()
-    views[0, word], table["address"][0] = 1 << 30, b""
-    column = pa.Array.from_buffers(pa.binary_view(), len(views), [None, pa.py_buffer(views), *data])
+    column = pa.array(table["signature"], pa.binary_view())
+    ctypes.c_uint32.from_address(column.buffers()[1].address + 4 * word).value = 1 << 30
+    table["address"][0] = b""
     found = context.recover(table["digest"], column, table["recovery_id"], "accept")
     expect_addresses(found, table["address"])
