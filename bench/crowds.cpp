@@ -41,10 +41,10 @@ size_t total_rows(const Counters& counters) {
 
 // Of one large call on the CPU backend.
 double bulk_rate(Check kind) {
-  constexpr size_t kRows = 16384;
+  constexpr size_t kBulkRows = 16384;
   Columns& columns = Columns::get(kind);
   return median_of([&] {
-           return Timing{kRows, columns.time_next(context_for(K1B_BACKEND_CPU), kRows)};
+           return Timing{kBulkRows, columns.time_next(context_for(K1B_BACKEND_CPU), kBulkRows)};
          })
       .rate();
 }

@@ -58,6 +58,11 @@ copy_source() {
   git ls-files -z --cached --others --exclude-standard | xargs -0 cp -Pp --parents -t "$1"
 }
 
+# Runs a GoogleTest command in one process for each CPU.
+in_shards() {
+  seq 0 $(($(nproc) - 1)) | GTEST_TOTAL_SHARDS=$(nproc) xargs -P 0 -I {} env GTEST_SHARD_INDEX={} "$@" --gtest_brief=1
+}
+
 build() {
   cmake --build "$1" --parallel "$(nproc)" --target "${@:2}"
 }

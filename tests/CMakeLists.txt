@@ -21,6 +21,9 @@ set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
 # Sanitizers get the engines through those two. Instrumenting the library's copies too takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   target_compile_options(k1batch_simd PRIVATE -fno-sanitize=address,undefined)
+  # Keeping the arithmetic's many small frames after they return would nearly double its time.
+  set_property(SOURCE support/twin.cpp support/ifma_twin.cpp ../simd/avx2.cpp APPEND PROPERTY
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
 endif()
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp
   host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
@@ -48,6 +51,10 @@ add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)
 target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
+
+# The tests of verdicts, for a quick build for another CPU.
+add_executable(k1batch-verdict-tests EXCLUDE_FROM_ALL support/backend_test.cpp api/verdicts_test.cpp)
+target_link_libraries(k1batch-verdict-tests PRIVATE k1batch_soak_round k1batch GTest::gtest_main)
 
 # Python tests. One that skips all its cases is reported as skipped.
 string(REGEX MATCH "[0-9]+" first_target "${CMAKE_CUDA_ARCHITECTURES};90")
