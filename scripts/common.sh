@@ -17,8 +17,9 @@ need() {
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
   ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+  # Scripts that run at once take turns with apt.
+  flock scripts "${sudo[@]}" apt-get update -qq
+  flock scripts "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 

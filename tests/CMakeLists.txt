@@ -21,6 +21,10 @@ set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
 # Sanitizers get the engines through those two. Instrumenting the library's copies too takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   target_compile_options(k1batch_simd PRIVATE -fno-sanitize=address,undefined)
+  # These take longer to optimize than to run.
+  foreach(target k1batch_api_tests k1batch_command k1batch-generate k1batch-soak)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
   # Keeping the arithmetic's many small frames after they return would nearly double its time.
   set_property(SOURCE support/twin.cpp support/ifma_twin.cpp ../simd/avx2.cpp APPEND PROPERTY
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)

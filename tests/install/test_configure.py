@@ -10,7 +10,8 @@ import unittest
 from test_install import ROOT, InTemporaryFolder
 
 NVCC = os.environ["NVCC"]
-LIBRARY_ONLY = ["-DK1BATCH_PROGRAMS=OFF", "-DBUILD_TESTING=OFF"]
+# These builds compile no kernel, so CMake need not try the compiler that the project has chosen.
+LIBRARY_ONLY = ["-DK1BATCH_PROGRAMS=OFF", "-DBUILD_TESTING=OFF", "-DCMAKE_CUDA_COMPILER_FORCED=ON"]
 
 
 class Machine(InTemporaryFolder):
