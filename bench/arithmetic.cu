@@ -59,7 +59,7 @@ void check(cudaError_t error) {
 }
 
 template <Operation O>
-Timing measure() {
+Loop measure() {
   int multiprocessors = 0;
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
   const uint32_t blocks = 2 * kResidentBlocks<Step::kMultiply> * multiprocessors;
@@ -89,10 +89,10 @@ Timing measure() {
 
 }  // namespace
 
-Timing time_operation(Operation operation) {
+Loop time_operation(Operation operation) {
   using enum Operation;
-  constexpr Timing (*kMeasures[])() = {measure<kImadWide>, measure<kMultiply>, measure<kSquare>,
-                                       measure<kInverse>,  measure<kDoubling>, measure<kAddition>};
+  constexpr Loop (*kMeasures[])() = {measure<kImadWide>, measure<kMultiply>, measure<kSquare>,
+                                     measure<kInverse>,  measure<kDoubling>, measure<kAddition>};
   return kMeasures[static_cast<int>(operation)]();
 }
 

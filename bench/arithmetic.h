@@ -1,13 +1,18 @@
 // Single operations in a loop that fills the GPU.
+//
+// nvcc reads this, so it includes none of the host's libraries: nvcc 13.0 fails on GCC 12's
+// containers.
 #pragma once
-
-#include "bench/timing.h"
 
 namespace k1b::bench {
 
 enum class Operation { kImadWide, kMultiply, kSquare, kInverse, kDoubling, kAddition };
 
+struct Loop {
+  double operations, seconds;
+};
+
 // Throws if there is no GPU, or if its result differs from the host's for the same loop.
-Timing time_operation(Operation operation);
+Loop time_operation(Operation operation);
 
 }  // namespace k1b::bench

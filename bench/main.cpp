@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bench/arithmetic.h"
+#include "bench/timing.h"
 
 #ifdef K1B_HAS_CUDA
 namespace k1b::bench {
@@ -18,8 +19,12 @@ void add_arithmetic() {
                                                             {kInverse, "inverse"},
                                                             {kDoubling, "doubling"},
                                                             {kAddition, "addition"}}) {
-    add("arithmetic/" + entry.second,
-        [=] { return median_of([&] { return time_operation(entry.first); }); });
+    add("arithmetic/" + entry.second, [=] {
+      return median_of([&] {
+        const Loop loop = time_operation(entry.first);
+        return Timing{loop.operations, loop.seconds};
+      });
+    });
   }
 }
 
