@@ -34,7 +34,7 @@ include(cmake/cuda.cmake)
 include(cmake/secp256k1.cmake)
 find_package(Threads REQUIRED)
 
-add_subdirectory(simd)
+add_subdirectory(cpu)
 add_subdirectory(lib)
 if(K1BATCH_PROGRAMS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   add_subdirectory(programs/shared)

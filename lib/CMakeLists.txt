@@ -40,7 +40,7 @@ else()
   add_library(k1batch_device OBJECT device/no_device.cpp)
 endif()
 
-set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_simd> $<TARGET_OBJECTS:k1batch_device>)
+set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_cpu> $<TARGET_OBJECTS:k1batch_device>)
 if(K1BATCH_STATIC)
   add_library(k1batch STATIC ${objects})
 else()

@@ -14,19 +14,19 @@ target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_cl
 
 # And to the stand-ins for the GPU and for IFMA, beside the tests of each layer, with all bounds checked.
 add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp support/stand_in.cpp
-  support/twin.cpp support/ifma_twin.cpp ../simd/avx2.cpp)
+  support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
-set_source_files_properties(support/ifma_twin.cpp ../simd/avx2.cpp
+set_source_files_properties(support/ifma_twin.cpp ../cpu/avx2.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
 # Sanitizers get the engines through those two. Instrumenting the library's copies too takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
-  target_compile_options(k1batch_simd PRIVATE -fno-sanitize=address,undefined)
+  target_compile_options(k1batch_cpu PRIVATE -fno-sanitize=address,undefined)
   # These take longer to optimize than to run.
   foreach(target k1batch_api_tests k1batch_command k1batch-generate k1batch-soak)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
   # Keeping the arithmetic's many small frames after they return would nearly double its time.
-  set_property(SOURCE support/twin.cpp support/ifma_twin.cpp ../simd/avx2.cpp APPEND PROPERTY
+  set_property(SOURCE support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp APPEND PROPERTY
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fsanitize-address-use-after-return=never>)
 endif()
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp

@@ -76,14 +76,14 @@ void run_on_libsecp256k1(const Work& work, size_t first, size_t last, size_t has
 }
 
 Cpu::Cpu(k1b_engine most, size_t threads, size_t hash_width) : hash_width_(hash_width) {
-  for (const auto& [name, lanes] : {std::pair{K1B_ENGINE_AVX2, simd::avx2_engine()},
-                                    std::pair{K1B_ENGINE_IFMA, simd::ifma_engine()}}) {
+  for (const auto& [name, lanes] : {std::pair{K1B_ENGINE_AVX2, cpu::avx2_engine()},
+                                    std::pair{K1B_ENGINE_IFMA, cpu::ifma_engine()}}) {
     if (lanes == nullptr || (most != K1B_ENGINE_BEST && name > most)) continue;
     engine_ = name;
     lanes_ = lanes;
   }
   if (lanes_ == nullptr) return;
-  table_ = std::make_unique_for_overwrite<simd::Table>();
+  table_ = std::make_unique_for_overwrite<cpu::Table>();
   // Callers work too, and a thread may lose its CPU in the middle of a pass.
   passes_.emplace(2 * std::max(threads, usable_cpu_count()));
   lanes_->build_table(*table_, *passes_->borrow());
@@ -113,13 +113,13 @@ Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
   Leftovers left;
   for (const Range& range : ranges) {
     for (size_t i = 0, row = range.first; i < range.count; ++i, ++row) {
-      const simd::Result& result = pass->results[range.place + i];
-      if (result.finding == simd::Finding::kValid) {
+      const cpu::Result& result = pass->results[range.place + i];
+      if (result.finding == cpu::Finding::kValid) {
         range.work->outputs.accept(row, result.key, result.address);
-      } else if (result.finding == simd::Finding::kInvalid) {
+      } else if (result.finding == cpu::Finding::kInvalid) {
         range.work->outputs.reject(row);
       } else {
-        ++(result.finding == simd::Finding::kRare ? left.rare : left.damaged);
+        ++(result.finding == cpu::Finding::kRare ? left.rare : left.damaged);
         run_on_libsecp256k1(*range.work, row, row + 1, hash_width_);
       }
     }
@@ -131,7 +131,7 @@ Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
 // however few it has.
 Grain Cpu::grain() const {
   if (engine_ == K1B_ENGINE_LIBSECP256K1) return {1, 32};
-  return {2 * lanes_->lanes, simd::kPassRows, lanes_->lanes};
+  return {2 * lanes_->lanes, cpu::kPassRows, lanes_->lanes};
 }
 
 Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {

@@ -48,8 +48,8 @@ class Cpu {
  private:
   const size_t hash_width_;
   std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
-  const simd::Engine* lanes_ = nullptr;
-  std::unique_ptr<simd::Table> table_;
+  const cpu::Engine* lanes_ = nullptr;
+  std::unique_ptr<cpu::Table> table_;
   std::optional<PassPool> passes_;
 };
 

@@ -25,7 +25,7 @@ class CpuTrack {
     void run() noexcept override { track.take(*this); }
 
     CpuTrack& track;
-    Manifest manifest{simd::kPassRows};
+    Manifest manifest{cpu::kPassRows};
   };
 
   void take(Turn& turn);

@@ -6,7 +6,7 @@ namespace k1b {
 
 PassPool::PassPool(size_t size)
     : size_(size),
-      passes_(std::make_unique_for_overwrite<simd::Pass[]>(size)),
+      passes_(std::make_unique_for_overwrite<cpu::Pass[]>(size)),
       flags_(std::make_unique<Flag[]>(size)) {
   sem_init(&free_, 0, static_cast<unsigned>(size));
 }
@@ -24,7 +24,7 @@ PassPool::Loan PassPool::borrow() {
   }
 }
 
-void PassPool::Return::operator()(simd::Pass* pass) const {
+void PassPool::Return::operator()(cpu::Pass* pass) const {
   pool->flags_[static_cast<size_t>(pass - pool->passes_.get())].in_use = false;
   sem_post(&pool->free_);
 }

@@ -6,8 +6,8 @@
 #include <atomic>
 #include <memory>
 
+#include "cpu/engine.h"
 #include "lib/base/fork.h"
-#include "simd/engine.h"
 
 namespace k1b {
 
@@ -21,9 +21,9 @@ class PassPool {
   // Gives the pass back when it ends.
   struct Return {
     PassPool* pool;
-    void operator()(simd::Pass* pass) const;
+    void operator()(cpu::Pass* pass) const;
   };
-  using Loan = std::unique_ptr<simd::Pass, Return>;
+  using Loan = std::unique_ptr<cpu::Pass, Return>;
 
   // Waits while all are in use. In a forked child their users may be gone, so there it gives null.
   Loan borrow();
@@ -35,7 +35,7 @@ class PassPool {
 
   const Birthplace birthplace_{};
   const size_t size_;
-  const std::unique_ptr<simd::Pass[]> passes_;  // Untouched until they are needed.
+  const std::unique_ptr<cpu::Pass[]> passes_;  // Untouched until they are needed.
   const std::unique_ptr<Flag[]> flags_;
   sem_t free_{};
 };

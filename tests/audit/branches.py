@@ -1,4 +1,4 @@
-"""Lists what no test reaches under math/, cuda/ and simd/. scripts/coverage runs this.
+"""Lists what no test reaches under math/, cuda/ and cpu/. scripts/coverage runs this.
 
 plant FOLDER    rewrites a copy of the source, so that it branches on each mask
 report FOLDER   reads that copy's `llvm-cov export`

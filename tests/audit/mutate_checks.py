@@ -1,4 +1,4 @@
-"""Drops each check under math/, cuda/ and simd/ in turn, and expects a failing test.
+"""Drops each check under math/, cuda/ and cpu/ in turn, and expects a failing test.
 
 scripts/mutate runs this.
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ("math", "cuda", "simd")
+FOLDERS = ("math", "cuda", "cpu")
 
 
 def headers() -> list[Path]:

@@ -70,7 +70,7 @@ class InTemporaryFolder(unittest.TestCase):
             "include",
             "lib",
             "math",
-            "simd",
+            "cpu",
             "vectors",
         ):
             shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=built)

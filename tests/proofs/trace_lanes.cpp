@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
-#include "simd/field43.h"
-#include "simd/field52.h"
-#include "simd/scalars.h"
+#include "cpu/lanes/field43.h"
+#include "cpu/lanes/field52.h"
+#include "cpu/lanes/scalars.h"
 
 namespace k1b {
 namespace {

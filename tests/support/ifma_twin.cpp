@@ -1,10 +1,10 @@
 #include "tests/support/ifma_twin.h"
 
 #define K1B_TARGET twin
-#include "simd/target.h"
+#include "cpu/target.h"
 
-#include "simd/field52.h"
-#include "simd/passes.h"
+#include "cpu/lanes/field52.h"
+#include "cpu/lanes/passes.h"
 
 namespace k1b::inline K1B_TARGET {
 
@@ -55,7 +55,7 @@ struct Instructions {
 
 }  // namespace k1b::inline K1B_TARGET
 
-const k1b::simd::Engine* k1b::simd::ifma_engine() {
+const k1b::cpu::Engine* k1b::cpu::ifma_engine() {
   static constexpr Engine kTwin = engine_of<Field52<Instructions>>();
   return test::TwinOffered::now ? &kTwin : nullptr;
 }

@@ -2,18 +2,18 @@
 // share.
 #pragma once
 
-#include "simd/challenges.h"
-#include "simd/generator_table.h"
-#include "simd/group.h"
+#include "cpu/lanes/challenges.h"
+#include "cpu/lanes/generator_table.h"
+#include "cpu/lanes/group.h"
 
 namespace k1b::inline K1B_TARGET {
 
-static_assert(simd::kRowSize == kMaxRowSize);
+static_assert(cpu::kRowSize == kMaxRowSize);
 
 template <class F>
 class Judge {
  public:
-  void run(const GeneratorTable& table, simd::Pass& pass, size_t count, bool addresses) {
+  void run(const GeneratorTable& table, cpu::Pass& pass, size_t count, bool addresses) {
     hash_challenges(pass, count);
     pose_rows(pass, count);
     form_groups();
@@ -55,7 +55,7 @@ class Judge {
     return is_usual ? row : nullptr;
   }
 
-  [[gnu::noinline]] void hash_challenges(const simd::Pass& pass, size_t count) {
+  [[gnu::noinline]] void hash_challenges(const cpu::Pass& pass, size_t count) {
     Hasher hasher;
     for (size_t i = 0; i < count; ++i) {
       if (const SchnorrRow* row = with_usual_message(pass.rows[i]))
@@ -65,10 +65,10 @@ class Judge {
   }
 
   // A malformed row takes no lane.
-  [[gnu::noinline]] void pose_rows(simd::Pass& pass, size_t count) {
+  [[gnu::noinline]] void pose_rows(cpu::Pass& pass, size_t count) {
     posed_count_ = 0;
     for (size_t i = 0; i < count; ++i) {
-      pass.results[i].finding = simd::Finding::kDamaged;
+      pass.results[i].finding = cpu::Finding::kDamaged;
       visit_row(pass.rows[i], [&](const auto& row) {
         Posed& posed = posed_[posed_count_];
         const SchnorrRow* hashed = with_usual_message(pass.rows[i]);
@@ -76,7 +76,7 @@ class Judge {
                                         ? pose_hashed<F>(*hashed, challenges_[i], posed.problem)
                                         : pose<F>(row, pass.long_messages[i], posed.problem);
         if (!is_well_formed) {
-          pass.results[i].finding = simd::Finding::kInvalid;
+          pass.results[i].finding = cpu::Finding::kInvalid;
           return;
         }
         posed.result = &pass.results[i];
@@ -133,32 +133,32 @@ class Judge {
   }
 
   Multiplier<F> multiplier_;
-  Group<F> groups_[simd::kPassRows / F::kLanes + 1];
-  Posed posed_[simd::kPassRows];
-  U256 challenges_[simd::kPassRows];
+  Group<F> groups_[cpu::kPassRows / F::kLanes + 1];
+  Posed posed_[cpu::kPassRows];
+  U256 challenges_[cpu::kPassRows];
   uint32_t group_count_;
   uint32_t posed_count_;
 };
 
 // A T in the pass's working memory, with no initial value.
 template <class T>
-T& in_scratch(simd::Pass& pass) {
+T& in_scratch(cpu::Pass& pass) {
   static_assert(sizeof(T) <= sizeof pass.scratch && std::is_trivially_default_constructible_v<T>);
   return *new (pass.scratch) T;
 }
 
 template <class F>
-void build_table(simd::Table& table, simd::Pass& pass) {
+void build_table(cpu::Table& table, cpu::Pass& pass) {
   in_scratch<TableBuilder<F>>(pass).build(view_of<F>(table));
 }
 
 template <class F>
-void judge_pass(const simd::Table& table, simd::Pass& pass, size_t count, bool addresses) {
+void judge_pass(const cpu::Table& table, cpu::Pass& pass, size_t count, bool addresses) {
   in_scratch<Judge<F>>(pass).run(view_of<F>(table), pass, count, addresses);
 }
 
 template <class F>
-constexpr simd::Engine engine_of() {
+constexpr cpu::Engine engine_of() {
   return {F::kLanes, build_table<F>, judge_pass<F>};
 }
 

@@ -1,13 +1,13 @@
 // The engine for AVX2 with FMA: four rows at a time, in 6 limbs of 43 bits that are held in
 // doubles.
 #define K1B_TARGET avx2
-#include "simd/target.h"
+#include "cpu/target.h"
 
 #ifdef __x86_64__
 K1B_BEGIN_TARGET("avx2,fma,bmi,bmi2")
 
-#include "simd/field43.h"
-#include "simd/passes.h"
+#include "cpu/lanes/field43.h"
+#include "cpu/lanes/passes.h"
 
 namespace k1b::inline K1B_TARGET {
 
@@ -52,14 +52,14 @@ struct Instructions {
   }
 };
 
-constexpr simd::Engine kEngine = engine_of<Field43<Instructions>>();
+constexpr cpu::Engine kEngine = engine_of<Field43<Instructions>>();
 
 }  // namespace k1b::inline K1B_TARGET
 
 K1B_END_TARGET
 #endif
 
-const k1b::simd::Engine* k1b::simd::avx2_engine() {
+const k1b::cpu::Engine* k1b::cpu::avx2_engine() {
 #ifdef __x86_64__
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&

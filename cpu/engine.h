@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace k1b::simd {
+namespace k1b::cpu {
 
 // The rows of a pass share their two inversions.
 constexpr size_t kPassRows = 256;
@@ -62,4 +62,4 @@ struct Engine {
 const Engine* ifma_engine();
 const Engine* avx2_engine();
 
-}  // namespace k1b::simd
+}  // namespace k1b::cpu

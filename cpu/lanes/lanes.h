@@ -9,8 +9,8 @@
 //   transpose(rows, words)       Sets lane i of the 4 words from the 32 bytes at rows[i]
 #pragma once
 
+#include "cpu/integers.h"
 #include "math/field.h"
-#include "simd/integers.h"
 
 namespace k1b::inline K1B_TARGET {
 

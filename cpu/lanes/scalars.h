@@ -6,9 +6,9 @@
 // tests/proofs/test_lanes.py proves every bound and congruence here, for all inputs.
 #pragma once
 
+#include "cpu/lanes/lanes.h"
+#include "cpu/lanes/limbs.h"
 #include "math/integers/scalar.h"
-#include "simd/lanes.h"
-#include "simd/limbs.h"
 
 namespace k1b::inline K1B_TARGET {
 

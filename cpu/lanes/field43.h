@@ -10,8 +10,8 @@
 // proves that, and every bound and congruence, for all inputs.
 #pragma once
 
-#include "simd/lanes.h"
-#include "simd/limbs.h"
+#include "cpu/lanes/lanes.h"
+#include "cpu/lanes/limbs.h"
 
 #ifdef __FAST_MATH__
 #error The compiler must not rearrange this arithmetic.

@@ -1,12 +1,12 @@
 // The engine for AVX-512 with IFMA: eight rows at a time, in 5 limbs of 52 bits.
 #define K1B_TARGET ifma
-#include "simd/target.h"
+#include "cpu/target.h"
 
 #ifdef __x86_64__
 K1B_BEGIN_TARGET("avx512f,avx512bw,avx512dq,avx512vl,avx512ifma,bmi,bmi2")
 
-#include "simd/field52.h"
-#include "simd/passes.h"
+#include "cpu/lanes/field52.h"
+#include "cpu/lanes/passes.h"
 
 namespace k1b::inline K1B_TARGET {
 
@@ -53,14 +53,14 @@ struct Instructions {
   }
 };
 
-constexpr simd::Engine kEngine = engine_of<Field52<Instructions>>();
+constexpr cpu::Engine kEngine = engine_of<Field52<Instructions>>();
 
 }  // namespace k1b::inline K1B_TARGET
 
 K1B_END_TARGET
 #endif
 
-const k1b::simd::Engine* k1b::simd::ifma_engine() {
+const k1b::cpu::Engine* k1b::cpu::ifma_engine() {
 #ifdef __x86_64__
   __builtin_cpu_init();
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&

@@ -2,17 +2,17 @@
 // docs/mathematics.md.
 #pragma once
 
+#include "cpu/engine.h"
+#include "cpu/lanes/lanes.h"
 #include "math/curve/generator.h"
-#include "simd/engine.h"
-#include "simd/lanes.h"
 
 namespace k1b::inline K1B_TARGET {
 
 template <class F>
-GeneratorTable view_of(const simd::Table& table) {
-  constexpr uint32_t kBits = simd::table_bits(F::kLanes);
+GeneratorTable view_of(const cpu::Table& table) {
+  constexpr uint32_t kBits = cpu::table_bits(F::kLanes);
   static_assert(sizeof table >= GeneratorTable{nullptr, kBits}.size() * sizeof(Affine<U256>));
-  return {reinterpret_cast<Affine<U256>*>(const_cast<simd::Table*>(&table)), kBits};
+  return {reinterpret_cast<Affine<U256>*>(const_cast<cpu::Table*>(&table)), kBits};
 }
 
 template <class F>

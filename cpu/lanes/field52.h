@@ -8,8 +8,8 @@
 // tests/proofs/test_lanes.py proves every bound and congruence here, for all inputs.
 #pragma once
 
-#include "simd/lanes.h"
-#include "simd/limbs.h"
+#include "cpu/lanes/lanes.h"
+#include "cpu/lanes/limbs.h"
 
 namespace k1b::inline K1B_TARGET {
 

@@ -15,7 +15,7 @@
 #include <new>
 #include <type_traits>
 
-#include "simd/engine.h"
+#include "cpu/engine.h"
 
 #define K1B_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__

@@ -1,18 +1,18 @@
 // A group: as many rows as a vector has lanes, from their problems to their verdicts.
 #pragma once
 
+#include "cpu/engine.h"
+#include "cpu/lanes/scalars.h"
 #include "math/checks/conclusion.h"
 #include "math/curve/generator.h"
 #include "math/curve/ladder.h"
-#include "simd/engine.h"
-#include "simd/scalars.h"
 
 namespace k1b::inline K1B_TARGET {
 
 // A row that is well formed.
 struct Posed {
   Problem problem;
-  simd::Result* result;
+  cpu::Result* result;
   uint8_t seal;    // Of the problem.
   bool is_tweak;   // Then a is 1.
   bool is_intact;  // No self-check has failed.
@@ -111,7 +111,7 @@ class Multiplier {
 
  private:
   static constexpr size_t kLanes = F::kLanes;
-  static constexpr GeneratorTable kShape = {nullptr, simd::table_bits(kLanes)};
+  static constexpr GeneratorTable kShape = {nullptr, cpu::table_bits(kLanes)};
   static constexpr uint32_t kWindows = kShape.windows();
 
   // As `times_generator` asks for its digits. Their entries are fetched two windows early.
@@ -227,8 +227,8 @@ struct Group {
     states = solve_for_y(problems, multiplier.a, multiplier.b, fractions);
   }
 
-  static simd::Finding finding_of(const Posed& row, State state, Outcome outcome) {
-    using simd::Finding;
+  static cpu::Finding finding_of(const Posed& row, State state, Outcome outcome) {
+    using cpu::Finding;
     if (K1B_FAILS(row.is_intact && row.seal == row.problem.seal().byte())) return Finding::kDamaged;
     if (state == State::kPosed) return Finding::kRare;
     if (state == State::kRejected) return Finding::kInvalid;
