@@ -92,6 +92,7 @@ add_python_test(proofs.lanes proofs/test_lanes.py)
 add_python_test(proofs.formulas proofs/test_formulas.py)
 add_python_test(proofs.constants proofs/test_constants.py)
 
+add_python_test(layers layers/test_layers.py)
 add_python_test(command cli/test_command.py)
 add_python_test(command.misreads cli/test_misreads.py)
 add_python_test(configure install/test_configure.py)

@@ -72,7 +72,7 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
 k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernels> kernels) {
   k1b::AwaitedRequest request(work);
   request.kernels = kernels;
-  request.track = kernels == Kernels::kThroughput ? Track::kLarge : Track::kSmall;
+  request.track = k1b::Gpu::track_for(kernels);
   gpu_->run(request);
   request.error.throw_if_failed();
   return request.detours;
@@ -92,7 +92,7 @@ bool k1b_context::test_engine() {
 }
 
 void k1b_context::test_gpu() {
-  for (const Kernels kernels : {Kernels::kPaired, Kernels::kSpread, Kernels::kThroughput}) {
+  for (const Kernels kernels : k1b::Gpu::all_kernels()) {
     const auto gpu = [&](const Work& work) { return run_on_gpu(work, kernels); };
     require(k1b::passes_self_test(gpu) && k1b::repeats_after_a_loss(gpu), K1B_ERROR_SELF_TEST);
   }

@@ -24,7 +24,7 @@ struct Judge {
     Key65 key{};
     Address address{};
     const bool valid = libsecp256k1::recovers(row, key);
-    if (valid && work.outputs.format().has_address) {
+    if (valid && work.outputs.wants_address()) {
       Bytes32 xy[2];
       std::memcpy(xy, &key[1], sizeof xy);
       address = ethereum_address(xy[0], xy[1]);
@@ -107,7 +107,7 @@ Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
       pass->long_messages[place] =
           has_long_message(pass->rows[place]) ? rows.outside(range.first + i).data : nullptr;
     }
-    addresses |= range.work->outputs.format().has_address;
+    addresses |= range.work->outputs.wants_address();
   }
   lanes_->judge(*table_, *pass, count, addresses);
   Leftovers left;

@@ -67,7 +67,7 @@ Tally deliver(const Range& range, ResultFormat format, Ticket ticket, const uint
 }  // namespace
 
 void deliver_results(Manifest& manifest, Ticket ticket, const uint8_t* pinned, ThreadPool& pool) {
-  const ResultFormat format = manifest.result_format;
+  const ResultFormat format = format_of(manifest);
   const size_t grain = kBytesPerHelper / format.size();
   for (Range& range : manifest.ranges) {
     Tally total;

@@ -38,6 +38,14 @@ Gpu::Gpu(const k1b_config& config, ThreadPool& pool)
 
 Gpu::~Gpu() = default;
 
+std::array<Kernels, 3> Gpu::all_kernels() {
+  return {Kernels::kPaired, Kernels::kSpread, Kernels::kThroughput};
+}
+
+Track Gpu::track_for(std::optional<Kernels> kernels) {
+  return kernels == Kernels::kThroughput ? Track::kLarge : Track::kSmall;
+}
+
 Track Gpu::track_for(const Request& request) const {
   if (request.work.count > small_rows()) return Track::kLarge;
   const Extra& extra = request.head.extra;

@@ -14,8 +14,14 @@ class Gpu {
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
+  // Every set, for the self-test.
+  static std::array<Kernels, 3> all_kernels();
+
   // Needs a head of all the rows, or of at least `small_rows`.
   Track track_for(const Request& request) const;
+
+  // For the library's own rows, which may insist on a set of kernels.
+  static Track track_for(std::optional<Kernels> kernels);
 
   // Returns at once. The request needs its work, its track, no error and no detours.
   void submit(Request& request);

@@ -1,6 +1,7 @@
 // How many rows the next chunk takes, and how they are run.
 #pragma once
 
+#include "cuda/kernels/plan.h"
 #include "lib/gpu/layout.h"
 #include "lib/request/backlog.h"
 

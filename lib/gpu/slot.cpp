@@ -76,7 +76,8 @@ void Slot::launch(const Portion& portion) noexcept {
     // write bare verdicts there, which lie side by side.
     const bool copy_rows = kernels != Kernels::kPaired || manifest.extra.annexed != 0 ||
                            manifest.shape.has_transactions != 0;
-    const bool copy_results = !manifest.result_format.is_bare();
+    const ResultFormat format = format_of(manifest);
+    const bool copy_results = !format.is_bare();
     if (copy_rows) {
       device.call(&Device::copy, queue_, device_rows_, pinned_rows_, manifest.input_bytes());
     }
@@ -85,14 +86,14 @@ void Slot::launch(const Portion& portion) noexcept {
                        .count = manifest.count,
                        .row_size = manifest.shape.size,
                        .group = plan.group(),
-                       .result_format = manifest.result_format,
+                       .result_format = format,
                        .rows = copy_rows ? device_rows_ : pinned_rows_,
                        .results = copy_results ? device_rows_ : pinned_results_,
                        .jobs = jobs_,
                        .generator = workshop_.generator});
     if (copy_results) {
       device.call(&Device::copy, queue_, pinned_results_, device_rows_,
-                  size_t{manifest.count} * manifest.result_format.size());
+                  size_t{manifest.count} * format.size());
     }
   });
   launched_at_ = Clock::now();

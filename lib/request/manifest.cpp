@@ -7,7 +7,7 @@ void Manifest::fill(List<Request>& waiting, const Capacity& capacity) {
   count = 0;
   shape = {};
   extra = {};
-  result_format = {};
+  wants_keys = wants_addresses = false;
   kernels.reset();
   while (!waiting.empty() && ranges.size() < ranges.capacity() &&
          take_from(waiting.front(), capacity)) {
@@ -46,8 +46,8 @@ bool Manifest::take_from(Request& request, const Capacity& capacity) {
   count += static_cast<uint32_t>(rows);
   shape |= request.shape;
   extra = extra + more;
-  result_format.has_key |= work.outputs.format().has_key;
-  result_format.has_address |= work.outputs.format().has_address;
+  wants_keys |= work.outputs.wants_key();
+  wants_addresses |= work.outputs.wants_address();
   if (!kernels) kernels = request.kernels;
   return true;
 }

@@ -43,7 +43,8 @@ class Manifest {
   uint32_t count = 0;
   RowShape shape;
   Extra extra;
-  ResultFormat result_format;
+  bool wants_keys = false;
+  bool wants_addresses = false;
   std::optional<Kernels> kernels;  // If one of its requests insists.
 
  private:

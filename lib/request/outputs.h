@@ -4,8 +4,9 @@
 #include <array>
 #include <cstring>
 
-#include "cuda/kernels/results.h"
+#include "k1batch.h"
 #include "lib/base/streaming.h"
+#include "math/hash/keccak.h"
 
 namespace k1b {
 
@@ -18,7 +19,8 @@ struct Outputs {
   k1b_out key = {};
   k1b_out address = {};
 
-  ResultFormat format() const { return {key.base != nullptr, address.base != nullptr}; }
+  bool wants_key() const { return key.base != nullptr; }
+  bool wants_address() const { return address.base != nullptr; }
 
   [[gnu::always_inline]] void prefetch(size_t row) const {
     if (key.base != nullptr) prefetch_item(key.base, key.stride, row);

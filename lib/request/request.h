@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "cuda/kernels/plan.h"
 #include "lib/base/error.h"
 #include "lib/base/sleeper.h"
 #include "lib/base/thread_pool.h"
@@ -11,6 +10,9 @@
 #include "lib/request/rows.h"
 
 namespace k1b {
+
+// A set of the GPU's kernels. Only its side knows them.
+enum class Kernels;
 
 // Rows to judge, and where their results go. A backend needs at least one.
 struct Work {
