@@ -61,11 +61,7 @@ K1B_END_TARGET
 
 const k1b::cpu::Engine* k1b::cpu::avx2_engine() {
 #ifdef __x86_64__
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
-    return &kEngine;
-  }
+  if (features().avx2) return &kEngine;
 #endif
   return nullptr;
 }

@@ -62,12 +62,7 @@ K1B_END_TARGET
 
 const k1b::cpu::Engine* k1b::cpu::ifma_engine() {
 #ifdef __x86_64__
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512ifma") &&
-      __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
-    return &kEngine;
-  }
+  if (features().ifma) return &kEngine;
 #endif
   return nullptr;
 }

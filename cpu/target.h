@@ -16,6 +16,7 @@
 #include <type_traits>
 
 #include "cpu/engine.h"
+#include "cpu/features.h"
 
 #define K1B_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__

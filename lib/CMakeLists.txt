@@ -16,7 +16,7 @@ add_library(k1batch_host OBJECT
   cpu/cpu.cpp cpu/cpu_track.cpp cpu/pass_pool.cpp
   gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp
   gpu/staging.cpp
-  ../cuda/kernels/plan.cpp
+  ../cpu/features.cpp ../cuda/kernels/plan.cpp
   context/break_even.cpp context/context.cpp context/known_answers.cpp
   bitcoin/block.cpp bitcoin/claim.cpp bitcoin/lot.cpp
   api/batch.cpp api/batch_calls.cpp api/bitcoin_calls.cpp api/blocking_calls.cpp

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "cpu/features.h"
 #include "lib/base/streaming.h"
 
 namespace k1b::ethereum {
@@ -113,13 +114,10 @@ bool assemble(Payload& rest, Hasher::Scratch& block) {
 
 }  // namespace
 
-size_t Hasher::best_width([[maybe_unused]] k1b_engine most) {
-#ifdef __x86_64__
+size_t Hasher::best_width(k1b_engine most) {
   if (most == K1B_ENGINE_LIBSECP256K1) return 1;
-  if (most != K1B_ENGINE_AVX2 && __builtin_cpu_supports("avx512vl")) return 8;
-  if (__builtin_cpu_supports("avx2")) return 4;
-#endif
-  return 1;
+  if (most != K1B_ENGINE_AVX2 && cpu::features().avx512) return 8;
+  return cpu::features().avx2 ? 4 : 1;
 }
 
 void Hasher::make_room() {

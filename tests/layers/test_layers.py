@@ -27,8 +27,8 @@ class Layers(unittest.TestCase):
         folders, system = reached_from("cpu")
         self.assertEqual(folders, {"cpu", "math"})
         # None of these starts a thread, allocates or calls the system.
-        allowed = "array bit concepts cpuid.h cstddef cstdint cstring immintrin.h new type_traits"
-        self.assertLessEqual(system, set(allowed.split()))
+        allowed = "array atomic bit concepts cstddef cstdint cstring new type_traits"
+        self.assertLessEqual(system, {*allowed.split(), "cpuid.h", "immintrin.h"})
 
     def test_the_cpus_side_of_the_library_needs_nothing_of_the_gpus(self):
         self.assertEqual(reached_from(*CPU_SIDE)[0], {"cpu", "lib", "math"})
