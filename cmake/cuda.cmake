@@ -50,6 +50,22 @@ endif()
 
 # ---- The compiler ----
 
+# Machine code also runs on the later cards of its family. So a card that is newer than the compiler
+# gets that of the family's first.
+function(k1batch_known_targets known nvcc targets)
+  execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE listed ERROR_QUIET)
+  set(found "")
+  foreach(number ${targets})
+    string(REGEX REPLACE "[0-9]$" 0 first ${number})
+    if(NOT listed MATCHES "compute_${number}\n" AND listed MATCHES "compute_${first}\n")
+      set(number ${first})
+    endif()
+    list(APPEND found ${number})
+  endforeach()
+  list(REMOVE_DUPLICATES found)
+  set(${known} "${found}" PARENT_SCOPE)
+endfunction()
+
 function(k1batch_why_unusable reason nvcc targets)
   execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
   if(NOT banner MATCHES "release (([0-9]+)\\.[0-9]+)")
@@ -65,6 +81,7 @@ function(k1batch_why_unusable reason nvcc targets)
     foreach(host ${CMAKE_CUDA_HOST_COMPILER} $ENV{CUDAHOSTCXX})
       list(APPEND options -ccbin=${host})
     endforeach()
+    k1batch_known_targets(targets ${nvcc} "${targets}")
     foreach(number ${targets})
       list(APPEND options -gencode=arch=compute_${number},code=compute_${number})
     endforeach()
@@ -135,8 +152,8 @@ if(NOT asked)
     list(APPEND asked ${blackwell})
   endif()
   list(APPEND asked ${needed})
-  list(REMOVE_DUPLICATES asked)
 endif()
+k1batch_known_targets(asked ${k1batch_nvcc} "${asked}")
 # Never PTX. The driver would compile it with its own copy of ptxas, which may be one of those that
 # cuda/kernels/compiler.h refuses, and nothing at run time tells which code it has loaded.
 list(TRANSFORM asked APPEND -real OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)

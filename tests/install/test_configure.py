@@ -102,6 +102,18 @@ class WithCMake(Machine):
         self.assertEqual(self.cmake()[0], 0)
         self.assertIn("sm_90", self.kernel_command())
 
+    def test_a_card_that_is_newer_than_the_compiler_gets_its_familys_code(self):
+        self.environment["CUDACXX"] = self.nvcc_as(13, 2, 86)
+        listed = self.output(NVCC, "--list-gpu-arch")
+        for card, family in (("9.7", "90"), ("10.9", "100")):
+            if f"compute_{family}" not in listed:
+                continue
+            self.program("nvidia-smi", f"echo {card}")
+            self.assertEqual(self.cmake("-DCMAKE_CUDA_ARCHITECTURES=native")[0], 0)
+            self.assertEqual(re.findall(r",code=(\S+)", self.kernel_command()), [f"[sm_{family}]"])
+            self.assertEqual(self.cmake("-DCMAKE_CUDA_ARCHITECTURES=all")[0], 0)
+            self.assertIn(f"[sm_{family}]", self.kernel_command())
+
     def test_targets_below_turing_are_dropped(self):
         for asked, kept in (("52;70-real;86", "sm_86"), ("52", "sm_75")):
             status, said = self.cmake(f"-DCMAKE_CUDA_ARCHITECTURES={asked}")
