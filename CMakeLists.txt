@@ -31,6 +31,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
+include(cmake/floating_point.cmake)
 include(cmake/secp256k1.cmake)
 find_package(Threads REQUIRED)
 

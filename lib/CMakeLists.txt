@@ -66,5 +66,8 @@ add_dependencies(k1batch_core k1batch_secp256k1_sealed)
 add_library(k1batch::k1batch ALIAS k1batch)
 set_target_properties(k1batch PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch PRIVATE ${dependencies})
+if(NOT K1BATCH_STATIC)
+  k1batch_leave_floating_point_alone(k1batch)
+endif()
 target_include_directories(k1batch INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

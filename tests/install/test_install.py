@@ -1,6 +1,7 @@
 """Every way to get the library into a program, outside the checkout, and the C example."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD"])
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
+CPU_LIBRARY_ONLY = ["-DK1BATCH_CUDA=OFF", "-DK1BATCH_PROGRAMS=OFF", "-DBUILD_TESTING=OFF"]
 VERIFY_OUTPUT = "row 0 is valid\nrow 1 is invalid\n"
 BLOCK_OUTPUT = "the block is valid\nthe forgery is invalid\n"
 IMPOSTOR_OUTPUT = "ok, valid 1, 0 calls to the program's copy\n"
@@ -189,9 +191,16 @@ class Vendored(InTemporaryFolder):
         self.assertEqual(self.output("build/node"), "1 0, 0 faults\n")
         self.assertNotRegex(self.output("readelf", "-d", "build/node"), "secp256k1|k1batch|cudart")
 
+    def test_no_flag_makes_loading_change_the_floating_point_modes(self):
+        x87 = " -mpc32" if platform.machine() == "x86_64" else ""
+        self.environment["CXXFLAGS"] = f"-ffast-math{x87}"
+        self.environment["LDFLAGS"] = "-Ofast -funsafe-math-optimizations"
+        self.build(ROOT, "-DCMAKE_BUILD_TYPE=None", *CPU_LIBRARY_ONLY)
+        self.output("cc", ROOT / "tests/install/modes.c", "-lm")
+        self.output("./a.out", "build/libk1batch.so")
+
     def test_a_static_library_keeps_its_libsecp256k1_private(self):
-        off = [f"-D{name}=OFF" for name in ("K1BATCH_CUDA", "K1BATCH_PROGRAMS", "BUILD_TESTING")]
-        self.build(ROOT, "-DK1BATCH_STATIC=ON", "-DCMAKE_BUILD_TYPE=Debug", *off)
+        self.build(ROOT, "-DK1BATCH_STATIC=ON", "-DCMAKE_BUILD_TYPE=Debug", *CPU_LIBRARY_ONLY)
         self.output("cmake", "--install", "build", "--prefix", "prefix")
         self.environment["PKG_CONFIG_PATH"] = str(next(self.folder.glob("prefix/*/pkgconfig")))
         self.assertEqual(self.compile_and_run(ROOT / "tests/install/impostor.c"), IMPOSTOR_OUTPUT)
