@@ -76,7 +76,7 @@ class InTemporaryFolder(unittest.TestCase):
             "vectors",
         ):
             shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=built)
-        for part in ("CMakeLists.txt", "LICENSE", "pyproject.toml"):
+        for part in ("CMakeLists.txt", "LICENSE", "NOTICE", "pyproject.toml"):
             shutil.copy(ROOT / part, source)
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
         self.output(*git, "init", "-b", "main")
@@ -131,6 +131,7 @@ class Installed(InTemporaryFolder):
         self.assertNotRegex(depends, "cuda|nvidia")
         self.output("dpkg-deb", "--extract", package, "root")
         self.use(self.folder / "root/usr")
+        self.assertIn("Pieter Wuille", (self.prefix / "share/doc/k1batch/NOTICE").read_text())
         self.test_pkg_config()
         self.test_the_command()
 

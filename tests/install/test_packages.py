@@ -35,6 +35,9 @@ class Python(Package):
         native = next(self.folder.glob("venv/lib/*/site-packages/k1batch/_native*.so"))
         self.assertNotRegex(self.output("readelf", "-d", native), "secp256k1|libk1batch|cuda")
         self.assertNotRegex(self.output("nm", "-D", native), "secp256k1|k1b_|cuda")
+        (licences,) = native.parents[1].glob("k1batch-*.dist-info/licenses")
+        self.assertIn("Pieter Wuille", (licences / "NOTICE").read_text())
+        self.assertIn("Wenzel Jakob", (licences / "nanobind/LICENSE").read_text())
 
         said = self.output("pytest", "-q", "-rs", self.source / "bindings/python/tests")
         print(said[said.rindex("[100%]") :])
