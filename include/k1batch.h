@@ -77,8 +77,9 @@ enum {
   K1B_ERROR_NO_DEVICE = 43,
   K1B_ERROR_UNSUPPORTED_DEVICE = 44,
   K1B_ERROR_DEVICE_UNAVAILABLE = 45,
-  K1B_ERROR_FORKED = 46,
+  K1B_ERROR_FORKED = 46,       /* Also for a batch or a block that a forked child has inherited. */
   K1B_ERROR_DRIVER_START = 47, /* k1b_info.cuda_error has the driver's reason. */
+  K1B_ERROR_STATIC_PROGRAM = 48, /* A program that is linked with -static cannot load a driver. */
 
   /* The GPU failed. The context never touches it again, and abandons its buffers. */
   K1B_ERROR_DEVICE_FAULT = 60,

@@ -20,7 +20,8 @@ func (s Status) Error() string { return "k1batch: " + C.GoString(C.k1b_status_st
 
 // MeansNoGPU says whether this machine or build has no GPU, as opposed to a broken one.
 func (s Status) MeansNoGPU() bool {
-	return s == C.K1B_ERROR_BUILT_WITHOUT_CUDA || s == C.K1B_ERROR_NO_DRIVER || s == C.K1B_ERROR_NO_DEVICE
+	return s == C.K1B_ERROR_BUILT_WITHOUT_CUDA || s == C.K1B_ERROR_NO_DRIVER || s == C.K1B_ERROR_NO_DEVICE ||
+		s == C.K1B_ERROR_STATIC_PROGRAM
 }
 
 func asError(status C.k1b_status) error {

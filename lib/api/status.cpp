@@ -56,7 +56,10 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_DEVICE_UNAVAILABLE:
       return "the GPU is reserved, prohibited by its compute mode or by MPS, or not ready";
     case K1B_ERROR_FORKED:
-      return "CUDA cannot start, as happens after fork() from a process that had used it";
+      return "this process was forked after the context was opened or CUDA was used, and neither "
+             "threads nor CUDA survive fork()";
+    case K1B_ERROR_STATIC_PROGRAM:
+      return "the program is linked statically, so it cannot load the NVIDIA driver";
     case K1B_ERROR_DRIVER_START:
       return "the NVIDIA driver did not start, as happens without the nvidia-uvm module or its "
              "devices";

@@ -2,8 +2,10 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <string_view>
@@ -204,10 +206,21 @@ class CudaDevice final : public Device {
   std::vector<Owned> owned_;
 };
 
+// Such a program names no loader. The driver would bring a second libc into it, and crash.
+bool is_static_program() {
+  const auto of_first = [](dl_phdr_info* object, size_t /*size*/, void* /*unused*/) {
+    const auto is_loader = [](const auto& header) { return header.p_type == PT_INTERP; };
+    return std::any_of(object->dlpi_phdr, object->dlpi_phdr + object->dlpi_phnum, is_loader) ? 1
+                                                                                             : 2;
+  };
+  return dl_iterate_phdr(of_first, nullptr) == 2;
+}
+
 // The driver starts threads of its own, which take the signal mask and the CPUs of the thread that
 // first calls it.
 void start_cuda(const std::function<void()>& work) {
   claim_cuda();
+  require(!is_static_program(), K1B_ERROR_STATIC_PROGRAM);
   run_on_own_thread(work);
 }
 

@@ -1,4 +1,5 @@
 // Threads and fork().
+#include <cstring>
 #include <future>
 
 #include "tests/support/backend_test.h"
@@ -106,6 +107,7 @@ TEST_P(Fork, InheritedBatchesAreRefusedAndNeverCallBack) {
             k1b_batch_create(context().get(), &another)}) {
         EXPECT_EQ(status, K1B_ERROR_FORKED);
       }
+      EXPECT_NE(std::strstr(k1b_status_string(K1B_ERROR_FORKED), "context"), nullptr);
       k1b_batch_destroy(batch);
       EXPECT_EQ(loop.calls, calls);
     });

@@ -173,6 +173,16 @@ class Installed(InTemporaryFolder):
         said = self.output("bash", "-c", f"ulimit -v 900000; {self.prefix}/bin/k1batch info")
         self.assertIn("GPU not used: out of host memory", said)
 
+    @unittest.skipUnless(os.environ["NVCC"], "this build has no nvcc")
+    def test_a_static_program_leaves_the_driver_alone(self):
+        self.environment["LD_LIBRARY_PATH"] = str(self.folder)
+        (self.folder / "driver.c").write_text("#include <stdlib.h>\nvoid* needs_libc = malloc;")
+        self.output("cc", "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1")
+        flags = self.output("pkg-config", "--cflags", "--libs", "k1batch-static").split()
+        for option, is_static in (("-static", True), ("-static-pie", True), ("-pie", False)):
+            self.output("cc", option, ROOT / "tests/install/gpu_status.c", *flags)
+            self.assertEqual(self.output("./a.out") == "48 48 48\n", is_static)
+
     def test_loading_starts_nothing(self):
         self.environment["LD_LIBRARY_PATH"] = str(self.library.parent)
         script = """if True:

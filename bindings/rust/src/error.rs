@@ -26,7 +26,9 @@ impl Error {
     pub fn means_no_gpu(self) -> bool {
         matches!(
             self,
-            Self::Status(ERROR_BUILT_WITHOUT_CUDA | ERROR_NO_DRIVER | ERROR_NO_DEVICE)
+            Self::Status(
+                ERROR_BUILT_WITHOUT_CUDA | ERROR_NO_DRIVER | ERROR_NO_DEVICE | ERROR_STATIC_PROGRAM
+            )
         )
     }
 }
