@@ -8,13 +8,6 @@ namespace {
 // What is signed is this byte, and then the list of the first three fields.
 constexpr uint8_t kMagic = 5;
 
-// Needs `rest` to start with a whole item.
-Item next_item(Bytes& rest) {
-  Item item{};
-  take_item(rest, item);
-  return item;
-}
-
 }  // namespace
 
 std::optional<Bytes> authorizations_of(Bytes transaction) {
@@ -27,8 +20,7 @@ std::optional<Bytes> authorizations_of(Bytes transaction) {
 
 Bytes take_authorization(Bytes& rest) {
   const Bytes before = rest;
-  Item item{};
-  if (!take_item(rest, item)) rest = {};  // The caller has changed the bytes.
+  next_item(rest);
   return {before.data, before.size - rest.size};
 }
 

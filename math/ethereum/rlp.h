@@ -33,7 +33,7 @@ K1B_INLINE bool starts_with_list(Bytes bytes) {
 }
 
 // Takes the first item off `rest`. Fails if it is cut short, or has a shorter encoding.
-K1B_ALWAYS_INLINE bool take_item(Bytes& rest, Item& item) {
+[[nodiscard]] K1B_ALWAYS_INLINE bool take_item(Bytes& rest, Item& item) {
   if (rest.size == 0) return false;
   const uint8_t first = rest.data[0];
   item.is_list = first >= kListBase;
@@ -56,6 +56,14 @@ K1B_ALWAYS_INLINE bool take_item(Bytes& rest, Item& item) {
   item.content = {rest.data + start, size};
   rest = after(rest, start + size);
   return true;
+}
+
+// The same for bytes that have been checked. If the caller has changed them since, it may take all
+// that is left, so a loop over it always ends.
+K1B_INLINE Item next_item(Bytes& rest) {
+  Item item{};
+  if (!take_item(rest, item)) rest = {};
+  return item;
 }
 
 // Replaces `bytes` with their content, if they are one list and no more.

@@ -76,9 +76,7 @@ K1B_INLINE k1b_reason read_legacy_v(Wide v, uint64_t chain_id, Signed& result) {
 
 K1B_INLINE k1b_reason read_chain_and_parity(Bytes fields, Wide parity, uint64_t chain_id,
                                             Signed& result) {
-  Item chain{};
-  take_item(fields, chain);
-  if (value_of(chain) != chain_id) return K1B_REASON_WRONG_CHAIN;
+  if (value_of(next_item(fields)) != chain_id) return K1B_REASON_WRONG_CHAIN;
   if (parity > 1) return K1B_REASON_BAD_SIGNATURE;
   result.recovery_id = static_cast<uint8_t>(parity);
   return K1B_REASON_NONE;
