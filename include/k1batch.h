@@ -370,7 +370,7 @@ K1B_API k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch);
 /* Waits as k1b_batch_wait does, lets other waits end, and frees it. Accepts NULL. */
 K1B_API void k1b_batch_destroy(k1b_batch* batch);
 
-/* Empties it, and keeps its memory. Fails while it is in flight. */
+/* Empties it, and keeps the memory that its largest filling needed. Fails while it is in flight. */
 K1B_API k1b_status k1b_batch_clear(k1b_batch* batch);
 
 /* Each copies one row and gives its number, counted from 0 over all kinds. `row` may be NULL, and

@@ -30,10 +30,11 @@ const uint8_t* RowStore::keep(std::span<const uint8_t> message) {
   const std::lock_guard lock(mutex_);
   require(message_bytes_ + message.size() <= K1B_MAX_BATCH_MESSAGE_BYTES, K1B_ERROR_BATCH_FULL);
   for (;; ++current_block_) {
-    if (current_block_ == message_blocks_.size()) {
-      message_blocks_.emplace_back().reserve(std::max(message.size(), message_bytes_ / 2));
-    }
+    if (current_block_ == message_blocks_.size()) message_blocks_.emplace_back();
     std::vector<uint8_t>& block = message_blocks_[current_block_];
+    // An empty block is never passed over, so only a larger filling makes more of them.
+    if (block.empty() && block.capacity() < message.size())
+      block.reserve(std::max(message.size(), message_bytes_ / 2));
     if (block.capacity() - block.size() < message.size()) continue;
     message_bytes_ += message.size();
     return &*block.insert(block.end(), message.begin(), message.end());
@@ -53,7 +54,14 @@ void RowStore::note(const RowShape& shape) {
 void RowStore::clear() {
   count_.store(0, std::memory_order_relaxed);
   shape_.store({}, std::memory_order_relaxed);
-  for (std::vector<uint8_t>& block : message_blocks_) block.clear();
+  // Fillings of other shapes may have grown other blocks.
+  most_message_bytes_ = std::max(most_message_bytes_, message_bytes_);
+  size_t kept = 0;
+  for (std::vector<uint8_t>& block : message_blocks_) {
+    kept += block.capacity();
+    if (kept > 3 * most_message_bytes_) block = std::vector<uint8_t>();
+    block.clear();
+  }
   current_block_ = message_bytes_ = 0;
 }
 

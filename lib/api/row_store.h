@@ -108,9 +108,10 @@ class RowStore final : public Rows {
 
   std::mutex mutex_;  // For a new segment, or a row's bytes outside.
   std::vector<std::unique_ptr<Entry[]>> owned_segments_;
-  std::vector<std::vector<uint8_t>> message_blocks_;  // None grows past its first capacity.
+  std::vector<std::vector<uint8_t>> message_blocks_;  // Only an empty one may grow.
   size_t current_block_ = 0;
   size_t message_bytes_ = 0;
+  size_t most_message_bytes_ = 0;  // Of any filling.
 
   // The one cache line that every add writes.
   alignas(64) std::atomic<size_t> count_ = 0;

@@ -178,6 +178,27 @@ TEST(BatchLimits, ASubmitReservesWhatTheHeaderSaysAndTouchesNoneOfIt) {
   EXPECT_LT(usage().second - before.second, 20);
 }
 
+TEST(BatchLimits, AClearedBatchKeepsOnlyWhatItsLargestFillingNeeded) {
+  if (kSanitized) GTEST_SKIP() << "this build has another allocator";
+  const Context context(k1batch::config_for(K1B_BACKEND_CPU));
+  const Bytes bytes(K1B_MAX_MESSAGE_SIZE);
+  const auto used = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  // Each filling has some short messages, and then one that is longer than any before.
+  for (const size_t most_short : {size_t{1}, size_t{200}}) {
+    const Batch batch(context);
+    const size_t before = used();
+    for (size_t size = 33; size <= bytes.size(); size += 17) {
+      batch.clear();
+      for (size_t i = 0; i <= size % most_short; ++i) {
+        batch.add_schnorr({bytes.data(), i == size % most_short ? size : 40}, Bytes(64), Bytes(32));
+      }
+      batch.add_transaction({bytes.data(), size % 2048}, 1, kRule);
+    }
+    batch.clear();
+    EXPECT_LT(used() - before, 5 * bytes.size());
+  }
+}
+
 TEST(BatchLimits, NullPointersAreStatuses) {
   k1b_batch* batch = nullptr;
   uint8_t valid = 0;
