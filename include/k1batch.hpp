@@ -2,6 +2,7 @@
 // contract. A status other than K1B_OK is thrown as an Error. It is never a verdict.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <memory>
@@ -44,27 +45,50 @@ using ByteSpan = std::span<const uint8_t>;
 using Key65 = std::array<uint8_t, 65>;
 using Address = std::array<uint8_t, 20>;
 
-// Exactly so many bytes, from anything that has data() and size(). Throws std::length_error for any
-// other number.
+// So many bytes, from anything that has data() and size(). With any other number its data is null.
+// The C call then fails its batch or its guess, before std::length_error is thrown.
 template <size_t Size>
-class Fixed {
+class Field {
  public:
   template <class Bytes>
-  Fixed(const Bytes& bytes) : data_(std::data(bytes)) {  // NOLINT(google-explicit-constructor)
-    if (std::size(bytes) != Size) throw std::length_error("k1batch: a field has the wrong size");
-  }
+  Field(const Bytes& bytes)  // NOLINT(google-explicit-constructor)
+      : data_(std::size(bytes) == Size ? std::data(bytes) : nullptr) {}
+
   const uint8_t* data() const { return data_; }
+  static constexpr size_t size() { return Size; }
+
+  void expect_size() const {
+    if (data_ == nullptr) throw std::length_error("k1batch: a field has the wrong size");
+  }
 
  private:
   const uint8_t* data_;
 };
 
+// The same, but it throws at once.
+template <size_t Size>
+class Fixed : public Field<Size> {
+ public:
+  template <class Bytes>
+  Fixed(const Bytes& bytes) : Field<Size>(bytes) {  // NOLINT(google-explicit-constructor)
+    this->expect_size();
+  }
+};
+
+// A temporary that owns what is in it. A view of that would outlive it, so asking for one does not
+// compile: give it a name first.
+template <class Range>
+concept Expiring = std::ranges::range<Range> && !std::ranges::borrowed_range<Range> &&
+                   !(std::ranges::view<Range> && std::copy_constructible<Range>);
+
 // The C calls' view of some bytes.
 inline k1b_bytes bytes_of(ByteSpan bytes) { return {bytes.data(), bytes.size()}; }
+void bytes_of(Expiring auto&& bytes) = delete;
 
 // The same for each item of a range, such as a std::vector<std::vector<uint8_t>>.
 template <std::ranges::sized_range Items>
-std::vector<k1b_bytes> bytes_of_each(const Items& items) {
+requires(!Expiring<Items> && !Expiring<std::ranges::range_reference_t<Items>>)
+    std::vector<k1b_bytes> bytes_of_each(Items&& items) {
   std::vector<k1b_bytes> views;
   views.reserve(std::ranges::size(items));
   for (const auto& item : items) views.push_back(bytes_of(item));
@@ -102,6 +126,29 @@ class Column {
   k1b_in view_;
   size_t count_;
 };
+
+namespace detail {
+
+auto plain(auto argument) { return argument; }
+template <size_t Size>
+const uint8_t* plain(Field<Size> field) {
+  return field.data();
+}
+
+void expect_size(auto /*argument*/) {}
+template <size_t Size>
+void expect_size(Field<Size> field) {
+  field.expect_size();
+}
+
+// Makes a C call whose arguments include Fields, and then throws if one had the wrong size.
+auto call(auto function, auto... arguments) {
+  const auto result = function(plain(arguments)...);
+  (expect_size(arguments), ...);
+  return result;
+}
+
+}  // namespace detail
 
 // ---- Contexts and batches ----
 
@@ -240,20 +287,19 @@ class Batch {
   k1b_batch* get() const { return batch_.get(); }
   void clear() const { throw_on_error(k1b_batch_clear(get())); }
 
-  size_t add_ecdsa(Fixed<32> digest, Fixed<64> signature, ByteSpan key, k1b_high_s high_s) const {
-    return add(k1b_batch_add_ecdsa, digest.data(), signature.data(), key.data(), key.size(),
-               high_s);
+  size_t add_ecdsa(Field<32> digest, Field<64> signature, ByteSpan key, k1b_high_s high_s) const {
+    return add(k1b_batch_add_ecdsa, digest, signature, key.data(), key.size(), high_s);
   }
-  size_t add_recover(Fixed<32> digest, Fixed<64> signature, uint8_t recovery_id,
+  size_t add_recover(Field<32> digest, Field<64> signature, uint8_t recovery_id,
                      k1b_high_s high_s) const {
-    return add(k1b_batch_add_recover, digest.data(), signature.data(), recovery_id, high_s);
+    return add(k1b_batch_add_recover, digest, signature, recovery_id, high_s);
   }
-  size_t add_schnorr(ByteSpan message, Fixed<64> signature, Fixed<32> key) const {
-    return add(k1b_batch_add_schnorr, message.data(), message.size(), signature.data(), key.data());
+  size_t add_schnorr(ByteSpan message, Field<64> signature, Field<32> key) const {
+    return add(k1b_batch_add_schnorr, message.data(), message.size(), signature, key);
   }
-  size_t add_tweak(Fixed<32> internal_key, Fixed<32> tweak, Fixed<32> output_key,
+  size_t add_tweak(Field<32> internal_key, Field<32> tweak, Field<32> output_key,
                    uint8_t parity) const {
-    return add(k1b_batch_add_tweak, internal_key.data(), tweak.data(), output_key.data(), parity);
+    return add(k1b_batch_add_tweak, internal_key, tweak, output_key, parity);
   }
 
   // If `authorizations` is given, it gets the count of their rows, which follow the sender's.
@@ -296,7 +342,7 @@ class Batch {
  private:
   size_t add(auto function, auto... arguments) const {
     size_t row = 0;
-    throw_on_error(function(get(), arguments..., &row));
+    throw_on_error(detail::call(function, get(), arguments..., &row));
     return row;
   }
 
@@ -321,6 +367,7 @@ std::vector<k1b_bytes> find_all(auto find, auto... arguments) {
 inline std::vector<k1b_bytes> transactions_in(ByteSpan rlp, k1b_form form) {
   return detail::find_all(k1b_ethereum_split, bytes_of(rlp), form);
 }
+void transactions_in(Expiring auto&& rlp, k1b_form form) = delete;
 
 inline std::vector<k1b_bytes> authorizations_in(k1b_bytes transaction) {
   return detail::find_all(k1b_ethereum_authorizations, transaction);
@@ -350,16 +397,16 @@ class Guess {
   explicit operator bool() const { return guess_ != nullptr; }
 
   // Each returns the answer that the interpreter must go on with.
-  [[nodiscard]] bool ecdsa(Fixed<32> digest, ByteSpan der, ByteSpan key) const {
-    return k1b_guess_ecdsa(guess_, digest.data(), bytes_of(der), bytes_of(key)) != 0;
+  [[nodiscard]] bool ecdsa(Field<32> digest, ByteSpan der, ByteSpan key) const {
+    return detail::call(k1b_guess_ecdsa, guess_, digest, bytes_of(der), bytes_of(key)) != 0;
   }
-  [[nodiscard]] bool schnorr(Fixed<32> digest, Fixed<64> signature, Fixed<32> key) const {
-    return k1b_guess_schnorr(guess_, digest.data(), signature.data(), key.data()) != 0;
+  [[nodiscard]] bool schnorr(Field<32> digest, Field<64> signature, Field<32> key) const {
+    return detail::call(k1b_guess_schnorr, guess_, digest, signature, key) != 0;
   }
-  [[nodiscard]] bool taproot(Fixed<32> internal_key, Fixed<32> merkle_root, Fixed<32> output_key,
+  [[nodiscard]] bool taproot(Field<32> internal_key, Field<32> merkle_root, Field<32> output_key,
                              bool parity) const {
-    return k1b_guess_taproot(guess_, internal_key.data(), merkle_root.data(), output_key.data(),
-                             parity ? 1 : 0) != 0;
+    return detail::call(k1b_guess_taproot, guess_, internal_key, merkle_root, output_key,
+                        parity ? 1 : 0) != 0;
   }
 
   // Keep the result until the loop of OP_CHECKMULTISIG has ended.
@@ -385,11 +432,16 @@ class Block {
   }
 
   // Calls script(guess), unless that would not pay. If this returns true, the input has been moved
-  // into the block. Otherwise it is untouched, and the node must check it itself.
+  // into the block. Otherwise it is untouched, and the node must check it itself. An
+  // exception from the script passes through, and fails the guess.
   template <class Script>
   [[nodiscard]] bool defer(Input& input, size_t hashed_size, Script script) {
     k1b_guess* guess = k1b_guess_open(block_.get(), hashed_size);
-    if (guess == nullptr || k1b_guess_close(guess, script(Guess(guess)) ? 1 : 0) == 0) return false;
+    if (guess == nullptr) return false;
+    const auto fail = [](k1b_guess* open) { k1b_guess_close(open, 0); };
+    std::unique_ptr<k1b_guess, decltype(fail)> if_it_throws(guess);
+    const int passed = script(Guess(guess)) ? 1 : 0;
+    if (k1b_guess_close(if_it_throws.release(), passed) == 0) return false;
     const std::lock_guard lock(mutex_);
     deferred_.emplace_back(guess, std::move(input));
     return true;
@@ -400,8 +452,11 @@ class Block {
     k1b_block_settle(block_.get(), &counts_);
     std::vector<Input> left;
     const std::lock_guard lock(mutex_);
-    for (auto& [guess, input] : deferred_) {
-      if (k1b_guess_held(guess) == 0) left.push_back(std::move(input));
+    const auto failed = [](const auto& each) { return k1b_guess_held(each.first) == 0; };
+    // If this throws, no input has been moved, and a second call loses none.
+    left.reserve(static_cast<size_t>(std::count_if(deferred_.begin(), deferred_.end(), failed)));
+    for (auto& each : deferred_) {
+      if (failed(each)) left.push_back(std::move_if_noexcept(each.second));
     }
     deferred_.clear();
     return left;

@@ -110,5 +110,80 @@ TEST_P(Cpp, AStatusOrAWrongLengthIsThrown) {
   EXPECT_THROW(batch.is_valid(0), k1batch::Error);
 }
 
+TEST_P(Cpp, AnAddThatThrowsIsAFailedAdd) {
+  const Batch batch(context());
+  const Bytes right(32);
+  const Bytes wrong(31);
+  for (const auto& add : std::initializer_list<std::function<void()>>{
+           [&] { batch.add_ecdsa(wrong, Bytes(64), right, K1B_HIGH_S_ACCEPT); },
+           [&] { batch.add_recover(right, wrong, 0, K1B_HIGH_S_ACCEPT); },
+           [&] { batch.add_schnorr(right, Bytes(64), Bytes()); },
+           [&] { batch.add_tweak(right, right, wrong, 0); }}) {
+    batch.clear();
+    EXPECT_THROW(add(), std::length_error);
+    EXPECT_EQ(k1b_batch_submit(batch.get(), nullptr, nullptr), K1B_ERROR_BATCH_LACKS_A_ROW);
+  }
+}
+
+TEST_P(Cpp, AGuessThatAnExceptionPassesIsClosedAndNeverHolds) {
+  if (context().info().cpu_engine == K1B_ENGINE_LIBSECP256K1) GTEST_SKIP() << "nothing is deferred";
+  const Bytes hash(32);
+  int input = 0;
+  k1batch::Block<int> block(context());
+  const auto catches = [&](k1batch::Guess guess) {
+    EXPECT_THROW(static_cast<void>(guess.schnorr(hash, hash, hash)), std::length_error);
+    return true;
+  };
+  EXPECT_FALSE(block.defer(input, 0, catches));
+
+  // Only a guess that is closed counts as waste, which ends the deferring.
+  const auto throws = [&](k1batch::Guess guess) -> bool {
+    for (int i = 0; i < 1000; ++i) EXPECT_TRUE(guess.schnorr(hash, Bytes(64), hash));
+    throw std::runtime_error("from the script");
+  };
+  EXPECT_THROW(static_cast<void>(block.defer(input, 0, throws)), std::runtime_error);
+  EXPECT_FALSE(block.defer(input, 0, [](k1batch::Guess /*guess*/) { return true; }));
+  EXPECT_TRUE(block.settle().empty());
+  EXPECT_EQ(block.counts().held, 0U);
+}
+
 }  // namespace
+
+// Views of a temporary's bytes do not compile, and those of bytes that last do.
+template <class Items>
+concept HasViews = requires(Items&& items) {
+  k1batch::bytes_of_each(std::forward<Items>(items));
+};
+template <class Rlp>
+concept HasAView = requires(Rlp&& rlp) {
+  k1batch::bytes_of(std::forward<Rlp>(rlp));
+};
+template <class Rlp>
+concept Splits = requires(Rlp&& rlp) {
+  k1batch::transactions_in(std::forward<Rlp>(rlp), K1B_FORM_LIST);
+};
+
+// A range that computes its items.
+template <class Item>
+struct Computed {
+  struct Iterator {
+    using difference_type = ptrdiff_t;
+    using value_type = std::remove_cvref_t<Item>;
+    Item operator*() const;
+    Iterator& operator++();
+    Iterator operator++(int);
+    bool operator==(const Iterator&) const;
+  };
+  Iterator begin() const;
+  Iterator end() const;
+  size_t size() const;
+};
+
+static_assert(HasViews<std::vector<Bytes>&> && HasViews<std::span<const Bytes>>);
+static_assert(HasViews<Computed<const Bytes&>&> && HasViews<Computed<k1batch::ByteSpan>&>);
+static_assert(!HasViews<std::vector<Bytes>> && !HasViews<Computed<Bytes>&>);
+static_assert(HasAView<const Bytes&> && HasAView<std::span<uint8_t>> && !HasAView<Bytes>);
+static_assert(Splits<Bytes&> && Splits<k1batch::ByteSpan> && !Splits<Bytes> &&
+              !Splits<const Bytes>);
+
 }  // namespace k1b::test
