@@ -414,7 +414,8 @@ K1B_API k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k
                                     void* user);
 
 /* Blocks until the batch is not in flight and its callback has returned, and gives the status of
- * its last flight. Meanwhile this thread helps to judge the rows that are waiting. */
+ * its last flight. Meanwhile this thread helps to judge the rows that are waiting, unless its
+ * priority is below that of the thread that opened the context. */
 K1B_API k1b_status k1b_batch_wait(k1b_batch* batch);
 
 /* An error, with nothing written, unless the batch finished with K1B_OK. pubkey65 and address20 may

@@ -31,7 +31,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
 endif()
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp
   host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
-  host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp)
+  host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp
+  host/priority_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)

@@ -1,6 +1,7 @@
 #include "lib/base/cpus.h"
 
 #include <dirent.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -100,6 +101,11 @@ size_t cgroup_cpu_quota(const std::string& root) {
 size_t usable_cpu_count() {
   return std::clamp<size_t>(std::min(Cpus::of_process().count(), cgroup_cpu_quota()), 1,
                             K1B_MAX_THREADS);
+}
+
+int niceness() {
+  const bool is_idler = (sched_getscheduler(0) & ~SCHED_RESET_ON_FORK) == SCHED_IDLE;
+  return is_idler ? PRIO_MAX : getpriority(PRIO_PROCESS, 0);
 }
 
 size_t available_memory(const std::string& root) {

@@ -35,6 +35,9 @@ size_t cgroup_cpu_quota(const std::string& root = "");
 // The default number of threads.
 size_t usable_cpu_count();
 
+// Of the calling thread. The higher it is, the longer the thread waits for a busy CPU.
+int niceness();
+
 // The memory that the kernel could hand out, its page cache included. 0 if it does not say.
 size_t available_memory(const std::string& root = "");
 

@@ -73,7 +73,7 @@ k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernel
   k1b::AwaitedRequest request(work);
   request.kernels = kernels;
   request.track = k1b::Gpu::track_for(kernels);
-  gpu_->run(request);
+  gpu_->run(request, may_help());
   request.error.throw_if_failed();
   return request.detours;
 }
@@ -178,7 +178,7 @@ Error k1b_context::run(const Work& work, bool alone) noexcept {
   if (work.count == 0) return {};
   k1b::AwaitedRequest request(work);
   route(request);
-  if (request.track != Track::kCpu) gpu_->run(request);
+  if (request.track != Track::kCpu) gpu_->run(request, may_help());
   leaves_gpu(request);
   if (request.track == Track::kCpu && !request.error.failed()) {
     cpu_.count(cpu_.run(work, alone ? nullptr : helpers()));
@@ -202,6 +202,7 @@ bool k1b_context::falls_back(Request& request) {
 }
 
 void k1b_context::help(const Request& request) {
+  if (!may_help()) return;
   const Track track = request.track;
   track == Track::kCpu ? pool_.help(request.is_settled) : gpu_->help(request, track);
 }

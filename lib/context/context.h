@@ -1,6 +1,7 @@
 // A context: its backends, the choice between them, and its counters.
 #pragma once
 
+#include "lib/base/cpus.h"
 #include "lib/base/fork.h"
 #include "lib/context/break_even.h"
 #include "lib/cpu/cpu_track.h"
@@ -63,7 +64,12 @@ struct k1b_context {
   void end_timing(k1b::Request& request);
   bool leaves_gpu(k1b::Request& request);
 
+  // A thread that helps a track holds a slot or a turn, with the rows of others in it. So one whose
+  // priority is below that of the library's own threads only waits.
+  bool may_help() const { return k1b::niceness() <= niceness_; }
+
   const k1b::Birthplace birthplace_{};
+  const int niceness_ = k1b::niceness();
   const k1b_backend backend_;
   k1b::Cpu cpu_;
   k1b::ThreadPool pool_;

@@ -2,31 +2,30 @@
 
 #include <sched.h>
 
+#include <cstdlib>
+
 namespace k1b {
 
 PassPool::PassPool(size_t size)
     : size_(size),
       passes_(std::make_unique_for_overwrite<cpu::Pass[]>(size)),
-      flags_(std::make_unique<Flag[]>(size)) {
-  sem_init(&free_, 0, static_cast<unsigned>(size));
-}
+      flags_(std::make_unique<Flag[]>(size)) {}
 
 PassPool::Loan PassPool::borrow() {
-  if (birthplace_.is_inherited()) {
-    if (sem_trywait(&free_) != 0) return {nullptr, {this}};
-  } else {
-    while (sem_wait(&free_) != 0) {  // A signal's handler ran.
-    }
-  }
   // Each CPU starts at its own, which is likely to be in its cache.
-  for (auto i = static_cast<size_t>(sched_getcpu());; ++i) {
-    if (!flags_[i % size_].in_use.exchange(true)) return {&passes_[i % size_], {this}};
+  const auto own = static_cast<size_t>(sched_getcpu());
+  for (size_t tried = 0; tried < size_; ++tried) {
+    const size_t i = (own + tried) % size_;
+    std::atomic<bool>& in_use = flags_[i].in_use;
+    if (!in_use && !in_use.exchange(true)) return {&passes_[i], {&in_use}};
   }
+  // Not by `new`, which throws inside even when it is told not to.
+  return {static_cast<cpu::Pass*>(std::aligned_alloc(alignof(cpu::Pass), sizeof(cpu::Pass))), {}};
 }
 
 void PassPool::Return::operator()(cpu::Pass* pass) const {
-  pool->flags_[static_cast<size_t>(pass - pool->passes_.get())].in_use = false;
-  sem_post(&pool->free_);
+  if (in_use == nullptr) return std::free(pass);
+  in_use->store(false, std::memory_order_release);
 }
 
 }  // namespace k1b

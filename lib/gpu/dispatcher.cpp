@@ -48,8 +48,8 @@ void Dispatcher::help(const Request& request) {
   }
 }
 
-void Dispatcher::run(AwaitedRequest& request) {
-  if (has_thread_data()) {
+void Dispatcher::run(AwaitedRequest& request, bool may_help) {
+  if (may_help && has_thread_data()) {
     backlog_.arrive(request);
     help(request);
   } else {

@@ -26,8 +26,8 @@ class Dispatcher {
   // settled, or there is none that another thread has not begun.
   void help(const Request& request);
 
-  // Submits, helps and waits.
-  void run(AwaitedRequest& request);
+  // Submits, helps if it may, and waits.
+  void run(AwaitedRequest& request, bool may_help);
 
  private:
   using Lock = std::unique_lock<std::mutex>;

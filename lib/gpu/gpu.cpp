@@ -57,7 +57,9 @@ void Gpu::submit(Request& request) { parts_->dispatcher(request.track).submit(re
 
 void Gpu::help(const Request& request, Track track) { parts_->dispatcher(track).help(request); }
 
-void Gpu::run(AwaitedRequest& request) { parts_->dispatcher(request.track).run(request); }
+void Gpu::run(AwaitedRequest& request, bool may_help) {
+  parts_->dispatcher(request.track).run(request, may_help);
+}
 
 Error Gpu::loss() const { return parts_->workshop.device.loss(); }
 

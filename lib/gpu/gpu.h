@@ -29,8 +29,8 @@ class Gpu {
   // Lends this thread to that track until the request is settled, if there is work for it.
   void help(const Request& request, Track track);
 
-  // Submits, helps and waits.
-  void run(AwaitedRequest& request);
+  // Submits, helps if it may, and waits.
+  void run(AwaitedRequest& request, bool may_help);
 
   // Why the device is lost, if it is.
   Error loss() const;
