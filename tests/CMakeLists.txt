@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*(address|thread)")
+  add_compile_definitions(K1B_SANITIZED)
+endif()
+
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT support/backend_test.cpp
   api/arguments_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/changing_test.cpp api/cpp_test.cpp

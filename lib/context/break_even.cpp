@@ -17,25 +17,6 @@ constexpr double kGpuByteSeconds = 60e-9;
 constexpr double kTrialParts = 64;
 constexpr double kMostBetweenTrials = 1000;
 
-// In order, of five calls.
-std::array<double, 5> seconds_of(Check check, size_t count, const Backend& backend) {
-  std::array<double, 5> seconds{};
-  const bool right = answers_valid_rows(check, count, [&](const Work& work) {
-    for (double& each : seconds) {
-      const Stopwatch stopwatch;
-      backend(work);
-      each = stopwatch.seconds();
-    }
-  });
-  require(right, K1B_ERROR_SELF_TEST);
-  std::sort(seconds.begin(), seconds.end());
-  return seconds;
-}
-
-double median_seconds(Check check, size_t count, const Backend& backend) {
-  return seconds_of(check, count, backend)[2];
-}
-
 // Moves by at most an eighth, so that one interrupted call does little harm.
 void move_towards(std::atomic<double>& value, double target) {
   const double now = value;
@@ -43,6 +24,22 @@ void move_towards(std::atomic<double>& value, double target) {
 }
 
 }  // namespace
+
+Timer timer_of(Check check, Backend backend) {
+  return [check, backend = std::move(backend)](size_t count) {
+    std::array<double, 5> seconds{};
+    const bool right = answers_valid_rows(check, count, [&](const Work& work) {
+      for (double& each : seconds) {
+        const Stopwatch stopwatch;
+        backend(work);
+        each = stopwatch.seconds();
+      }
+    });
+    require(right, K1B_ERROR_SELF_TEST);
+    std::sort(seconds.begin(), seconds.end());
+    return Times{.least = seconds.front(), .median = seconds[2]};
+  };
+}
 
 Load Load::of(const Head& head, size_t threads, size_t room) {
   const auto& [rows, extra] = head;
@@ -56,15 +53,15 @@ Load Load::of(const Head& head, size_t threads, size_t room) {
                         extra.annexed + extra.worked <= kWorkedBytesPerRow * rows};
 }
 
-void BreakEven::measure(Check check, const Backend& gpu, const Backend& cpu,
-                        const Backend& one_thread, size_t threads) {
+void BreakEven::measure(const Timer& gpu, const Timer& cpu, const Timer& one_thread,
+                        size_t threads) {
   // This one is never timed again, so it takes the call that a load has disturbed least.
-  crowd_row_seconds_ = seconds_of(check, 8, one_thread).front() / static_cast<double>(8 * threads);
-  gpu_seconds_ = median_seconds(check, 8, gpu);
+  crowd_row_seconds_ = one_thread(8).least / static_cast<double>(8 * threads);
+  gpu_seconds_ = gpu(8).median;
   // Double the CPU's batch until it is the slower, and interpolate within that last step.
   double faster_seconds = 0;
   for (size_t count = 1; count <= Load::kMostRows; count *= 2) {
-    const double seconds = median_seconds(check, count, cpu);
+    const double seconds = cpu(count).median;
     if (seconds > gpu_seconds_) {
       const size_t faster_count = count / 2;
       row_seconds_ =

@@ -22,6 +22,15 @@ struct Load {
   bool is_telling = true;                   // Whether its time says anything of other requests.
 };
 
+// The seconds that a backend took over a few calls of so many rows.
+struct Times {
+  double least, median;
+};
+using Timer = std::function<Times(size_t rows)>;
+
+// It throws if an answer is wrong.
+Timer timer_of(Check check, Backend backend);
+
 // The GPU is taken to need a fixed time, and the CPU a time for each row. Both change with whatever
 // else the machine does, so one request at a time is timed, and now and then it tries the backend
 // that seems the slower.
@@ -31,8 +40,7 @@ class BreakEven {
   void fix(size_t rows) { fixed_rows_ = rows; }
 
   // Times the backends, for some milliseconds. The last is one of the CPU's `threads`.
-  void measure(Check check, const Backend& gpu, const Backend& cpu, const Backend& one_thread,
-               size_t threads);
+  void measure(const Timer& gpu, const Timer& cpu, const Timer& one_thread, size_t threads);
 
   // From where on the GPU is the quicker, for a lone request without extra bytes.
   size_t rows() const;

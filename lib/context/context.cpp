@@ -63,7 +63,8 @@ void k1b_context::find_break_evens(size_t fixed_rows) {
     if (fixed_rows != 0) {
       break_even.fix(fixed_rows);
     } else {
-      break_even.measure(check, gpu, cpu, one_thread, pool_.size());
+      break_even.measure(timer_of(check, gpu), timer_of(check, cpu), timer_of(check, one_thread),
+                         pool_.size());
     }
   }
 }

@@ -20,8 +20,7 @@ TEST(Auto, SwitchesAtItsBreakEven) {
   EXPECT_EQ(context.info().gpu_rows, 5U);
 }
 
-// A machine on a clock of its own. Its backends take ten times as long as real ones, so that
-// `measure` can time them by sleeping.
+// A machine on a clock of its own.
 class AutoChoice : public testing::Test {
  protected:
   using Seconds = std::chrono::duration<double>;
@@ -31,13 +30,12 @@ class AutoChoice : public testing::Test {
   }
 
   void measure() {
-    const auto backend = [&](bool on_gpu) {
-      return [this, on_gpu](const Work& work) {
-        std::this_thread::sleep_for(time(on_gpu, work.count));
-        std::fill_n(work.outputs.valid, work.count, 1);
+    const auto timer = [&](bool on_gpu) {
+      return [this, on_gpu](size_t rows) {
+        return Times{time(on_gpu, rows).count(), time(on_gpu, rows).count()};
       };
     };
-    break_even.measure(Check::kEcdsa, backend(true), backend(false), backend(false), 16);
+    break_even.measure(timer(true), timer(false), timer(false), 16);
   }
 
   // The mean time of so many calls, over that of the better backend.

@@ -29,8 +29,11 @@ inline bool is_stand_in(const Context& context) {
   return context.info().device_name == std::string_view("stand-in");
 }
 
-// scripts/sanitize sets it.
-inline const bool kSanitized = std::getenv("ASAN_OPTIONS") != nullptr;
+#ifdef K1B_SANITIZED
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
 
 // Beside the real backends, a test's parameter may be the CPU backend with one engine. Those skip
 // on a CPU that lacks it, unless a twin is linked in its place.
