@@ -104,7 +104,8 @@ enum {
   K1B_BACKEND_CUDA = 1,
   /* The fastest engine that this CPU has, on a pool of threads. Never loads the driver. */
   K1B_BACKEND_CPU = 2,
-  /* libsecp256k1 alone, on the same pool: a recheck that shares no arithmetic with the others. */
+  /* libsecp256k1, on the same pool: a recheck that shares no arithmetic with the others. It does
+   * share the parser of transactions and Keccak, which libsecp256k1 lacks. */
   K1B_BACKEND_REFERENCE = 3
 };
 

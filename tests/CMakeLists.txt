@@ -18,7 +18,7 @@ target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_cl
 
 # And to the stand-ins for the GPU and for IFMA, beside the tests of each layer, with all bounds checked.
 add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp support/stand_in.cpp
-  support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp)
+  support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp ../lib/ethereum/hasher.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
 set_source_files_properties(support/ifma_twin.cpp ../cpu/avx2.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")

@@ -10,6 +10,7 @@ using k1b::Request;
 using k1b::require;
 using k1b::Track;
 using k1b::Work;
+using k1b::ethereum::Hasher;
 
 namespace {
 
@@ -17,6 +18,11 @@ void test_libsecp256k1() {
   const auto reference = [](const Work& work) { run_on_libsecp256k1(work, 0, work.count, 1); };
   require(k1b::passes_self_test(reference), K1B_ERROR_SELF_TEST);
   k1b::libsecp256k1::self_test();
+}
+
+// Only the reference keeps away from the vectors altogether.
+size_t hash_width_for(const k1b_config& config) {
+  return config.backend == K1B_BACKEND_REFERENCE ? 1 : Hasher::best_width(config.max_cpu_engine);
 }
 
 }  // namespace
@@ -29,9 +35,10 @@ k1b_context::k1b_context(const k1b_config& config)
       cpu_(backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CPU
                ? config.max_cpu_engine
                : k1b_engine{K1B_ENGINE_LIBSECP256K1},
-           config.threads, k1b::ethereum::Hasher::best_width(config.max_cpu_engine)) {
+           config.threads, hash_width_for(config)) {
   test_libsecp256k1();
   test_engine();
+  test_hasher();
   // CUDA starts before the pool, which under a limit on tasks takes all that are left.
   if (backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CUDA) {
     give_up_gpu_unless([&] {
@@ -92,6 +99,15 @@ bool k1b_context::test_engine() {
   return false;
 }
 
+// Returns whether it passed. A wrong digest would give a valid, false sender.
+bool k1b_context::test_hasher() {
+  if (Hasher::passes_self_test(cpu_.hash_width())) return true;
+  cpu_.give_up_hashing_lanes();
+  ++cpu_.faults;
+  require(Hasher::passes_self_test(1), K1B_ERROR_SELF_TEST);
+  return false;
+}
+
 void k1b_context::test_gpu() {
   for (const Kernels kernels : k1b::Gpu::all_kernels()) {
     const auto gpu = [&](const Work& work) { return run_on_gpu(work, kernels); };
@@ -101,7 +117,8 @@ void k1b_context::test_gpu() {
 
 void k1b_context::self_test() {
   test_libsecp256k1();
-  require(test_engine(), K1B_ERROR_SELF_TEST);
+  const bool engine_passed = test_engine();
+  require(test_hasher() && engine_passed, K1B_ERROR_SELF_TEST);
   const Error absent = why_no_gpu();
   if (!gpu_ || absent.failed()) return require(backend_ != K1B_BACKEND_CUDA, absent.status);
   const Error error = error_of([&] { test_gpu(); });

@@ -55,6 +55,7 @@ struct k1b_context {
   void find_break_evens(size_t fixed_rows);
   k1b::DetourCounts run_on_gpu(const k1b::Work& work, std::optional<k1b::Kernels> kernels = {});
   bool test_engine();
+  bool test_hasher();
   void test_gpu();
   k1b::Error why_no_gpu() const;
   k1b::BreakEven& break_even_of(const k1b::Work& work);

@@ -12,7 +12,7 @@ namespace k1b {
 namespace {
 
 // A valid row, and the bits of one byte that make it invalid when flipped. The row is its columns
-// in the order of the C call, and for recovery then the key and the address.
+// in the order of the C call, and for recovery then the key and the address. But a message is last.
 struct KnownAnswer {
   Check check;
   size_t spoiled_byte;
@@ -49,17 +49,32 @@ constexpr KnownAnswer kKnownAnswers[] = {
      "04df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
      "159c8cad9ad22a85306901958c642356c5574e4c0f248796e964a30ad9716555"
      "35778055b8ed7c9c90e4455255e822499b0c0573"},
-    {Check::kSchnorr, 0, 1,
-     "594e519ae499312b29433b7dd8a97ff068defcba9755b6d5d00e84c524d67b06"
+    {Check::kSchnorr, 96, 1,
      "f1eec51d72d7203ac2c422dd163422a19cf737e4ae51a43e32a1a1b7cea65f43"
      "59ab713e7df1205be85b76f40522b9d799f1d5f4f3a61cb4048da7d5f5c1f6fc"
-     "df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"},
+     "df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
+     "594e519ae499312b29433b7dd8a97ff068defcba9755b6d5d00e84c524d67b06"},
+    // A message that does not fit its row, or one block of the hash.
+    {Check::kSchnorr, 159, 1,
+     "1c7cf0d81283cad50e08092914a6cecefea7a6161a2d8ad6565c5a37243389be"
+     "bc3fcf1ad47f8c439c2a88bff002a15c43bbf00004707cbeeee4a18b0303f9f2"
+     "f1eec51d72d7203ac2c422dd163422a19cf737e4ae51a43e32a1a1b7cea65f43"
+     "f14aae6a0e050b74e4b7b9a5b2ef1a60ceccbbca39b132ae3e8bf88d3a946c6d"
+     "8687f3266fd2b626419d8b67dcf1d8d7c0fe72d4919d9bd05efbd37070cfb41a"},
     {Check::kTweak, 96, 1,
      "df42306e8672b7812987479140df7e71f8af65e58fb17909d9787a3351a89377"
      "e3b98a4da31a127d4bde6e43033f66ba274cab0eb7eb1c70ec41402bf6273dd8"
      "ca64a0f3538bec81e73e360fb7c93b89e6f522febab1059680254a994e3568f4"
      "00"},
 };
+
+// Each takes the place of the uncompressed key's y. Its square is x^3 + 7 + 2^k, for k = 21, 84,
+// 148 and 212. So a comparison that overlooks any 64-bit word accepts one of them.
+constexpr std::string_view kNearMisses[] = {
+    "a6fb620d55ffb7f76846876c52ade92361822aa48a8a1da3c834df8ee8070c4f",
+    "7c60326ce1b2e07cbf1f5351190ede43818fc728c426b436bf3f645a8125af83",
+    "41b7083d876ac2e2484af602b90657514f5b349577fb92b3fcaecbc958588abd",
+    "75abd6a039dc8d2d2f1bf9e062b56212517cac125dc2d6388aac7adb0ed7f02d"};
 
 // A legacy transaction for chain 1, and then its sender.
 constexpr std::string_view kKnownTransaction =
@@ -73,7 +88,7 @@ constexpr size_t kAddressOffset = kKeyOffset + sizeof(Key65);
 
 struct Sample {
   std::array<uint8_t, kAddressOffset + sizeof(Address)> bytes;
-  uint32_t key_size;  // For ECDSA.
+  uint32_t last_size;  // Of an ECDSA key, or a message.
   uint8_t expected;
   Key65 key;
   std::array<uint8_t, sizeof(Address)> address;
@@ -88,7 +103,7 @@ size_t from_hex(std::string_view hex, uint8_t* bytes) {
 Sample decode(const KnownAnswer& known) {
   Sample sample = {};
   const size_t size = from_hex(known.hex, sample.bytes.data());
-  sample.key_size = static_cast<uint32_t>(size - 96);
+  sample.last_size = static_cast<uint32_t>(size - 96);
   sample.expected = 1;
   return sample;
 }
@@ -96,6 +111,13 @@ Sample decode(const KnownAnswer& known) {
 Sample spoil(const KnownAnswer& known) {
   Sample sample = decode(known);
   sample.bytes.at(known.spoiled_byte) ^= known.spoiled_bits;
+  sample.expected = 0;
+  return sample;
+}
+
+Sample miss_narrowly(std::string_view y) {
+  Sample sample = decode(kKnownAnswers[1]);
+  from_hex(y, &sample.bytes.at(96 + 33));
   sample.expected = 0;
   return sample;
 }
@@ -121,20 +143,22 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
   Sample& first = samples.front();
   const auto at = [&](size_t offset) { return k1b_in{&first.bytes.at(offset), sizeof(Sample)}; };
   std::vector<uint8_t> valid(samples.size(), 2);
+  std::vector<k1b_bytes> messages;
   const auto run = [&](const auto& columns, k1b_out key = {}, k1b_out address = {}) {
     const ColumnRows rows(columns);
     backend({&rows, samples.size(), {valid.data(), key, address}});
   };
   switch (check) {
     case Check::kEcdsa:
-      run(EcdsaColumns{at(0), at(32), at(96), {&first.key_size, sizeof(Sample)}, false});
+      run(EcdsaColumns{at(0), at(32), at(96), {&first.last_size, sizeof(Sample)}, false});
       break;
     case Check::kRecover:
       run(RecoverColumns{at(0), at(32), at(96), false}, {&first.key, sizeof(Sample)},
           {&first.address, sizeof(Sample)});
       break;
     case Check::kSchnorr:
-      run(SchnorrColumns{at(0), 32, at(32), at(96)});
+      for (const Sample& each : samples) messages.push_back({&each.bytes.at(96), each.last_size});
+      run(MessageColumns{messages.data(), at(0), at(64)});
       break;
     case Check::kTweak:
       run(TweakColumns{at(0), at(32), at(64), at(96)});
@@ -176,6 +200,9 @@ bool passes_self_test(const Backend& backend, size_t least_rows) {
     std::vector<Sample> samples;
     for (const KnownAnswer& known : kKnownAnswers) {
       if (known.check == check) samples.insert(samples.end(), {decode(known), spoil(known)});
+    }
+    for (const std::string_view y : kNearMisses) {
+      if (check == Check::kEcdsa) samples.push_back(miss_narrowly(y));
     }
     // An odd period brings the valid rows to even places and to odd ones.
     samples.push_back(samples.front());

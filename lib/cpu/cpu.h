@@ -22,6 +22,9 @@ class Cpu {
   // From now on libsecp256k1 does all the work.
   void give_up_engine() { engine_ = K1B_ENGINE_LIBSECP256K1; }
 
+  // From now on transactions are hashed one at a time.
+  void give_up_hashing_lanes() { hash_width_ = 1; }
+
   // The rows that the lanes left to libsecp256k1.
   struct Leftovers {
     size_t rare = 0;
@@ -46,7 +49,7 @@ class Cpu {
   std::atomic<uint64_t> faults = 0;
 
  private:
-  const size_t hash_width_;
+  std::atomic<size_t> hash_width_;
   std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
   const cpu::Engine* lanes_ = nullptr;
   std::unique_ptr<cpu::Table> table_;

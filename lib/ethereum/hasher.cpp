@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "cpu/features.h"
@@ -120,6 +121,25 @@ size_t Hasher::best_width(k1b_engine most) {
   return cpu::features().avx2 ? 4 : 1;
 }
 
+bool Hasher::passes_self_test(size_t width) {
+  // Payload i is the 300 bytes i, i + 1 and so on. This is the digest of their twelve digests.
+  constexpr U256 kExpected =
+      from_hex("df2c61f1030946c5de35281f4e3a2bf0a4b95012934f8cc8dcd9e8f86547694f");
+  std::array<uint8_t, 312> bytes{};
+  std::iota(bytes.begin(), bytes.end(), uint8_t{0});
+  std::array<Bytes32, 12> digests{};
+  Hasher hasher(width);
+  for (size_t i = 0; i < digests.size(); ++i) {
+    hasher.add({{}, {&bytes.at(i), 300}, {}}, &digests.at(i));
+    if (i + 1 == kMaxWidth) hasher.finish();
+  }
+  hasher.finish();
+  Bytes32 found = {};
+  hasher.add({{}, {reinterpret_cast<const uint8_t*>(&digests), sizeof digests}, {}}, &found);
+  hasher.finish();
+  return found.value() == kExpected;
+}
+
 void Hasher::make_room() {
   while (busy_ == width_) step();
 }
@@ -157,6 +177,7 @@ void Hasher::step() {
   size_t lanes = width_;
   while (lanes_[lanes - 1].digest == nullptr) --lanes;
   absorb(sponges_, width_, lanes);
+  K1B_LIVE(sponges_.state);
   for (size_t index = 0; index < width_; ++index) {
     Lane& lane = lanes_[index];
     if (lane.digest == nullptr || !lane.is_last) continue;

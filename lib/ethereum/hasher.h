@@ -16,6 +16,9 @@ class Hasher {
   // wider vectors than the engine `most` does.
   static size_t best_width(k1b_engine most = K1B_ENGINE_BEST);
 
+  // Whether every lane gives the known digests, with all at work and with half of them.
+  static bool passes_self_test(size_t width);
+
   // Needs one of those widths, and at most the best.
   explicit Hasher(size_t width) : width_(width) {}
 

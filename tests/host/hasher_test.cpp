@@ -3,9 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include "k1batch.hpp"
+#include "lib/context/context.h"
 #include "programs/generator/hashes.h"
 #include "programs/generator/random.h"
+#include "tests/support/backend_test.h"
+#include "tests/support/hooks.h"
 
 namespace k1b::test {
 namespace {
@@ -36,6 +38,34 @@ TEST_P(HasherWidth, AgreesWithTheReferenceWhereverThePartsMeet) {
   }
   hasher.finish();
   EXPECT_TRUE(found == expected);
+}
+
+// Each lane in turn has a bit flipped in its first block, with all at work and with half of them.
+TEST_P(HasherWidth, ItsSelfTestSeesEveryLane) {
+  const size_t width = GetParam();
+  if (width > ethereum::Hasher::best_width()) GTEST_SKIP() << "this CPU has no such vectors";
+  EXPECT_TRUE(ethereum::Hasher::passes_self_test(width));
+  for (size_t i = 0; i < width + std::min<size_t>(width, 4); ++i) {
+    const Strike strike = [&](uint8_t* state, size_t /*size*/) { state[8 * (i % width)] ^= 1; };
+    hooks = {.strike_at = i < width ? 0 : 3, .strike = &strike};
+    EXPECT_FALSE(ethereum::Hasher::passes_self_test(width)) << i;
+  }
+  hooks = {};
+}
+
+TEST(Hashing, AContextGivesUpLanesThatFailAndTheReferenceHasNone) {
+  EXPECT_EQ(Context(k1batch::config_for(K1B_BACKEND_REFERENCE)).get()->hash_width(), 1U);
+  if (ethereum::Hasher::best_width() == 1) GTEST_SKIP() << "this CPU has no vectors";
+  const Context context(k1batch::config_for(K1B_BACKEND_CPU));
+  EXPECT_GT(context.get()->hash_width(), 1U);
+  hooks = {};
+  context.self_test();
+  const Strike strike = [](uint8_t* state, size_t /*size*/) { state[0] ^= 1; };
+  hooks = {.strike_at = hooks.live_values - 1, .strike = &strike};  // The hasher's test is last.
+  EXPECT_EQ(k1b_self_test(context.get()), K1B_ERROR_SELF_TEST);
+  hooks = {};
+  EXPECT_EQ(context.get()->hash_width(), 1U);
+  EXPECT_EQ(context.info().cpu_faults, 1U);
 }
 
 TEST(Keccak, OfOneThreadAgreesAtEveryLengthAndAlignment) {
