@@ -22,6 +22,7 @@ class Held {
        const Spans& spans, const Array<bool>& nulls)
       : room_(room), objects_(reinterpret_cast<PyObject**>(room.data()), room.size()) {
     const std::span<k1b_bytes> items = items_of(spans);
+    expect_rows(items.size(), room, nulls);
     list_objects(source);
     for (; held_ < items.size() && !is_unusual; ++held_) {
       PyObject* object = visit(held_);
@@ -54,8 +55,12 @@ class Held {
       return;
     }
     auto [address, stride] = nb::cast<std::pair<intptr_t, intptr_t>>(source);
-    for (PyObject*& object : objects_)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      object = *reinterpret_cast<PyObject**>(std::exchange(address, address + stride));
+    for (PyObject*& object : objects_) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      std::memcpy(&object, reinterpret_cast<void*>(address), sizeof(void*));
+      if (object == nullptr) object = Py_None;  // As NumPy shows it.
+      address += stride;
+    }
   }
 
   // Each object has a cache line of its own, and waiting for it is most of the work.

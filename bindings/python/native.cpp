@@ -97,6 +97,7 @@ nb::tuple info_of(const Context& context) {
 
 void ecdsa(const Context& context, const Matrix& digests, const Matrix& signatures,
            const Matrix& keys, const Matrix& key_sizes, k1b_high_s high_s, const Output& valid) {
+  expect_rows(valid.size(), digests, signatures, keys, key_sizes);
   context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
     return k1b_ecdsa_verify(open, count, in(digests, at), in(signatures, at), in(keys, at),
                             in(key_sizes, at), high_s, valid.data() + at);
@@ -106,6 +107,7 @@ void ecdsa(const Context& context, const Matrix& digests, const Matrix& signatur
 void recover(const Context& context, const Matrix& digests, const Matrix& signatures,
              const Matrix& ids, k1b_high_s high_s, const Output& keys, const Output& addresses,
              const Output& valid) {
+  expect_rows(valid.size(), digests, signatures, ids);
   context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
     return k1b_ecdsa_recover(open, count, in(digests, at), in(signatures, at), in(ids, at), high_s,
                              out(keys, at), out(addresses, at), valid.data() + at);
@@ -114,6 +116,7 @@ void recover(const Context& context, const Matrix& digests, const Matrix& signat
 
 void schnorr(const Context& context, const Matrix& messages, const Matrix& signatures,
              const Matrix& keys, const Output& valid) {
+  expect_rows(valid.size(), messages, signatures, keys);
   context.run(valid.size(), {}, messages.shape(1), [&](k1b_context* open, size_t at, size_t count) {
     return k1b_schnorr_verify(open, count, in(messages, at), messages.shape(1), in(signatures, at),
                               in(keys, at), valid.data() + at);
@@ -122,6 +125,7 @@ void schnorr(const Context& context, const Matrix& messages, const Matrix& signa
 
 void schnorr_of(const Context& context, const Spans& messages, const Matrix& signatures,
                 const Matrix& keys, const Output& valid) {
+  expect_rows(valid.size(), messages, signatures, keys);
   const std::span items = items_of(messages);
   context.run(valid.size(), items, 0, [&](k1b_context* open, size_t at, size_t count) {
     return k1b_schnorr_verify_messages(open, count, &items[at], in(signatures, at), in(keys, at),
@@ -131,6 +135,7 @@ void schnorr_of(const Context& context, const Spans& messages, const Matrix& sig
 
 void tweak(const Context& context, const Matrix& internal_keys, const Matrix& tweaks,
            const Matrix& output_keys, const Matrix& parities, const Output& valid) {
+  expect_rows(valid.size(), internal_keys, tweaks, output_keys, parities);
   context.run(valid.size(), {}, 0, [&](k1b_context* open, size_t at, size_t count) {
     return k1b_tweak_check(open, count, in(internal_keys, at), in(tweaks, at), in(output_keys, at),
                            in(parities, at), valid.data() + at);

@@ -22,6 +22,12 @@ inline std::span<k1b_bytes> items_of(const Spans& spans) {
   return {reinterpret_cast<k1b_bytes*>(spans.data()), spans.shape(0)};
 }
 
+// The Python code checks the lengths, but another thread can change a container after that.
+void expect_rows(size_t rows, const auto&... arrays) {
+  if (((arrays.shape(0) != rows) || ...))
+    throw nb::value_error("a column has changed during the call");
+}
+
 // Python ends a daemon thread that asks for the GIL while the interpreter exits, by unwinding it.
 // The frames above this one cannot be unwound without the GIL, so that thread stays here instead.
 template <class Work>

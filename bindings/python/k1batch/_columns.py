@@ -180,20 +180,51 @@ def _write_spans(name: str, chunk: Any, spans: NDArray[np.uint64]) -> None:  # n
         raise TypeError(f"{name}: needs binary values or hex text, but has {chunk.type}")
 
 
+def _nulls_at(values: Any, indices: NDArray[np.int64]) -> Mask:  # noqa: ANN401
+    if pa.types.is_null(values.type) or values.buffers()[0] is None:
+        return np.full(len(indices), pa.types.is_null(values.type))
+    bits = indices + values.offset
+    return np.asarray(_data(values.buffers()[0])[bits >> 3] >> (bits & 7) & 1 == 0)
+
+
+def _entries(name: str, values: Any, indices: NDArray[np.int64]) -> Column:  # noqa: ANN401
+    """Those of a dictionary, in a time that does not grow with it: many chunks may share one."""
+    spans, nulls = np.zeros((len(indices), 2), np.uint64), _nulls_at(values, indices)
+    if values.type.id in _OFFSETS:
+        ends = _offsets(values)
+        both = np.empty((2 * len(indices), 2), np.uint64)
+        pairs = np.append(np.stack([ends[indices], ends[indices + 1]], axis=1), ends[:1])
+        _native.spans_between(pairs, _data(values.buffers()[2]), both)
+        return Column(both[::2], None, nulls)
+    if values.type.id in _VIEWS:
+        views, buffers = _views(values)
+        own = views.reshape(-1, 16)[indices].ravel()  # A short entry lies in its view.
+        _native.spans_of_views(own, buffers, spans)
+        return Column(spans, own, nulls)
+    if (matrix := _matrix(name, values, None)) is not None:
+        spans[:, 0], spans[:, 1] = indices * matrix.shape[1] + matrix.ctypes.data, matrix.shape[1]
+    else:
+        _write_spans(name, values, spans)
+    return Column(spans, None, nulls)
+
+
 def _from_dictionary(name: str, chunks: list[Any]) -> Column:
-    """Its rows point into the dictionaries, which have one more entry for a null."""
-    spans, nulls, is_text = [], [], False
+    """Its rows point into the dictionaries."""
+    count, first, owners = sum(map(len, chunks)), 0, [*chunks]
+    rows, mask = np.zeros((count, 2), np.uint64), np.ones(count, np.bool_)
     for chunk in chunks:
-        values = chunk.dictionary
-        entries = _from_arrow(name, pa.chunked_array([values, pa.nulls(1, values.type)]), None)
-        indices = chunk.indices.cast(pa.int64()).fill_null(len(values)).to_numpy()
-        assert entries.nulls is not None
-        spans.append(entries.spans()[indices])
-        nulls.append(entries.nulls[indices])
-        is_text = entries.is_text
-    rows, mask = np.concatenate(spans), np.concatenate(nulls)
+        places = first + np.flatnonzero(np.asarray(chunk.indices.is_valid()))
+        indices = chunk.indices.drop_null().cast(pa.int64()).to_numpy()
+        first += len(chunk)
+        if len(indices) == 0:
+            continue
+        if indices.min() < 0 or indices.max() >= len(chunk.dictionary):
+            raise ValueError(f"{name}: an index lies outside its dictionary")
+        entries = _entries(name, chunk.dictionary, indices)
+        rows[places], mask[places] = entries.spans(), entries.nulls
+        owners.append(entries.owner)
     rows[mask] = 0
-    return Column(rows, chunks, mask if mask.any() else None, is_text)
+    return Column(rows, owners, mask if mask.any() else None, chunks[0].type.value_type.id in _TEXT)
 
 
 def _from_arrow(name: str, array: Any, width: int | None) -> Column:  # noqa: ANN401
@@ -235,9 +266,10 @@ def _usual_items(name: str, items: list[Any]) -> list[Any]:
 
 
 def _from_items(name: str, items: list[Any] | NDArray[np.object_]) -> Column:
-    spans, nulls = np.empty((len(items), 2), np.uint64), np.empty(len(items), np.bool_)
+    count = len(items)  # Once, since another thread may change a list.
+    spans, nulls = np.empty((count, 2), np.uint64), np.empty(count, np.bool_)
     source = items if isinstance(items, list) else (items.ctypes.data, items.strides[0])
-    held = _native.Held(source, np.bytes_, np.empty(len(items), np.uint64), spans, nulls)
+    held = _native.Held(source, np.bytes_, np.empty(count, np.uint64), spans, nulls)
     if held.is_unusual:
         return _from_items(name, _usual_items(name, list(items)))
     return Column(spans, held, nulls if held.has_nulls else None, held.has_text)
@@ -245,7 +277,7 @@ def _from_items(name: str, items: list[Any] | NDArray[np.object_]) -> Column:
 
 def _from_numpy(name: str, array: NDArray[Any]) -> Column:
     if array.ndim == 1 and array.dtype == object and not np.ma.is_masked(array):
-        return _from_items(name, array)
+        return _from_items(name, np.asarray(array))  # A subclass could give any length.
     if array.ndim == 1 and (array.dtype.kind in "OUT" or len(array) == 0):
         return _from_items(name, array.tolist())  # A masked item becomes None.
     if array.dtype.kind == "S":
@@ -267,7 +299,7 @@ def locate(name: str, column: BytesColumn, width: int | None = None) -> Column:
     """`width` is the one that its rows are likely to have, and more than fits inside a view."""
     source = _unwrap(column)
     if isinstance(source, np.ndarray):
-        return _from_numpy(name, source)
+        return _from_numpy(name, source.view())  # No other thread can reshape this one.
     if isinstance(source, pa.ChunkedArray):
         return _from_arrow(name, source, width)
     if not isinstance(source, Sequence) or isinstance(source, bytes | bytearray | str | memoryview):
@@ -287,7 +319,7 @@ def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | No
             source = bytes(source)  # Far quicker than NumPy, if each is a byte.
     else:
         nulls = _masked_rows(source)
-    values = np.asarray(memoryview(source) if isinstance(source, bytes) else source)
+    values = np.asarray(memoryview(source) if isinstance(source, bytes) else source).view()
     if values.ndim != 1 or values.dtype.kind not in "iubfO":
         raise TypeError(f"{name}: needs one dimension of integers")
     if values.dtype.kind in "iub":
