@@ -16,12 +16,13 @@ type Batch struct {
 	context *Context
 	closing sync.RWMutex
 	handle  *C.k1b_batch
+	flights sync.WaitGroup // Close waits here, where that holds no thread.
 }
 
 // NewBatch makes an empty one. Keep it and Clear it, and in the end Close it.
 func (c *Context) NewBatch() (*Batch, error) {
 	batch := &Batch{context: c}
-	err := c.call(func(context *C.k1b_context) C.k1b_status {
+	err := c.call(briefCalls, func(context *C.k1b_context) C.k1b_status {
 		var handle *C.k1b_batch
 		status := C.k1b_batch_create(context, &handle)
 		if batch.handle = handle; status == C.K1B_OK {
@@ -39,7 +40,8 @@ func (c *Context) NewBatch() (*Batch, error) {
 func (b *Batch) Close() error {
 	b.closing.Lock()
 	defer b.closing.Unlock()
-	C.k1b_batch_destroy(b.handle)
+	b.flights.Wait()
+	briefCalls.pass(func() { C.k1b_batch_destroy(b.handle) })
 	b.handle = nil
 	b.context.batches.Delete(b)
 	return nil
@@ -51,7 +53,7 @@ func (b *Batch) call(work func() C.k1b_status) error {
 	if b.handle == nil {
 		return ErrClosed
 	}
-	return asError(work())
+	return through(briefCalls, work)
 }
 
 func (b *Batch) add(work func(row *C.size_t) C.k1b_status) (int, error) {
@@ -115,19 +117,34 @@ func (b *Batch) addTransaction(raw []byte, chainID uint64, highS HighS, authoriz
 // results can be read, or why there are none. Waiting for it holds no thread.
 func (b *Batch) Submit() <-chan error {
 	done := make(chan error, 1)
-	handle := cgo.NewHandle(done)
-	if err := b.call(func() C.k1b_status { return C.submit(b.handle, C.uintptr_t(handle)) }); err != nil {
-		handle.Delete()
+	err := b.call(func() C.k1b_status {
+		b.flights.Add(1)
+		handle := cgo.NewHandle(flight{b, done})
+		status := C.submit(b.handle, C.uintptr_t(handle))
+		if status != C.K1B_OK {
+			handle.Delete()
+			b.flights.Done()
+		}
+		return status
+	})
+	if err != nil {
 		done <- err
 	}
 	return done
 }
 
+type flight struct {
+	batch *Batch
+	done  chan<- error
+}
+
 //export k1batch_go_done
 func k1batch_go_done(user C.uintptr_t, status C.k1b_status) {
 	handle := cgo.Handle(user)
-	handle.Value().(chan error) <- asError(status)
+	landed := handle.Value().(flight)
 	handle.Delete()
+	landed.done <- asError(status)
+	landed.batch.flights.Done()
 }
 
 // Result is what a row of a batch got.

@@ -42,7 +42,7 @@ func (c *Context) judge(work func(*C.k1b_context, C.size_t, *C.uint8_t) C.k1b_st
 		}
 	}
 	valid := make([]bool, count)
-	err := c.call(func(handle *C.k1b_context) C.k1b_status {
+	err := c.call(longCalls, func(handle *C.k1b_context) C.k1b_status {
 		return work(handle, C.size_t(count), first(valid))
 	})
 	if err != nil {

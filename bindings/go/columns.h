@@ -2,6 +2,7 @@
 #pragma once
 
 #include <k1batch.h>
+#include <stdlib.h>
 
 typedef struct {
   uint8_t bytes[65];
@@ -47,46 +48,60 @@ static inline k1b_status senders(k1b_context* context, size_t count, const uint8
                               (k1b_out){addresses, 20}, valid, reasons);
 }
 
-/* Go may not give C memory that holds pointers. So an item crosses as its offset and its size,
- * which are a k1b_bytes only during a call. */
-typedef union {
-  uintptr_t offset;
-  k1b_bytes bytes;
+/* C may not store a pointer to Go's memory in Go's memory. So an item crosses as its offset and its
+ * size, and its k1b_bytes lies in C's memory, for the time of one call. */
+typedef struct {
+  uintptr_t offset, size;
 } item;
 
-static inline const k1b_bytes* point_into(const uint8_t* base, uint8_t* items, size_t count) {
-  for (size_t i = 0; i < count; ++i) {
-    item* each = (item*)items + i;
-    each->bytes.data = base ? base + each->offset : NULL;
+static inline k1b_bytes* room_for(size_t count) {
+  return (k1b_bytes*)malloc((count + 1) * sizeof(k1b_bytes));
+}
+
+/* NULL if memory is short. */
+static inline k1b_bytes* point_into(const uint8_t* base, const uint8_t* items, size_t count) {
+  k1b_bytes* all = room_for(count);
+  for (size_t i = 0; all != NULL && i < count; ++i) {
+    const item each = ((const item*)items)[i];
+    all[i] = (k1b_bytes){base ? base + each.offset : NULL, each.size};
   }
-  return (const k1b_bytes*)items;
+  return all;
 }
 
 static inline k1b_status verify_messages(k1b_context* context, size_t count, const uint8_t* bytes,
-                                         uint8_t* items, const uint8_t* signatures,
+                                         const uint8_t* items, const uint8_t* signatures,
                                          const uint8_t* keys, uint8_t* valid) {
-  return k1b_schnorr_verify_messages(context, count, point_into(bytes, items, count),
-                                     (k1b_in){signatures, 64}, (k1b_in){keys, 32}, valid);
+  k1b_bytes* all = point_into(bytes, items, count);
+  if (all == NULL) return K1B_ERROR_HOST_MEMORY;
+  const k1b_status status = k1b_schnorr_verify_messages(
+      context, count, all, (k1b_in){signatures, 64}, (k1b_in){keys, 32}, valid);
+  free(all);
+  return status;
 }
 
 static inline k1b_status authorities(k1b_context* context, size_t count, const uint8_t* bytes,
-                                     uint8_t* items, uint64_t chain_id, uint8_t* addresses,
+                                     const uint8_t* items, uint64_t chain_id, uint8_t* addresses,
                                      uint8_t* valid, uint8_t* reasons) {
-  return k1b_ethereum_authorities(context, count, point_into(bytes, items, count), chain_id,
-                                  (k1b_out){addresses, 20}, valid, reasons);
+  k1b_bytes* all = point_into(bytes, items, count);
+  if (all == NULL) return K1B_ERROR_HOST_MEMORY;
+  const k1b_status status = k1b_ethereum_authorities(context, count, all, chain_id,
+                                                     (k1b_out){addresses, 20}, valid, reasons);
+  free(all);
+  return status;
 }
 
 /* The authorizations of a transaction, or else the transactions in that form. */
 static inline k1b_status find_items(const uint8_t* rlp, size_t size, int in_transaction,
                                     k1b_form form, uint8_t* items, size_t capacity, size_t* count) {
-  const k1b_bytes all = {rlp, size};
-  const k1b_status status =
-      in_transaction ? k1b_ethereum_authorizations(all, (k1b_bytes*)items, capacity, count)
-                     : k1b_ethereum_split(all, form, (k1b_bytes*)items, capacity, count);
-  for (size_t i = 0; status == K1B_OK && i < *count; ++i) {
-    item* each = (item*)items + i;
-    each->offset = (uintptr_t)(each->bytes.data - rlp);
-  }
+  const k1b_bytes whole = {rlp, size};
+  k1b_bytes* all = room_for(capacity);
+  if (all == NULL) return K1B_ERROR_HOST_MEMORY;
+  const k1b_status status = in_transaction
+                                ? k1b_ethereum_authorizations(whole, all, capacity, count)
+                                : k1b_ethereum_split(whole, form, all, capacity, count);
+  for (size_t i = 0; status == K1B_OK && i < *count; ++i)
+    ((item*)items)[i] = (item){(uintptr_t)(all[i].data - rlp), all[i].size};
+  free(all);
   return status;
 }
 

@@ -31,6 +31,12 @@ func asError(status C.k1b_status) error {
 	return Status(status)
 }
 
+func through(by *gate, work func() C.k1b_status) error {
+	var status C.k1b_status
+	by.pass(func() { status = work() })
+	return asError(status)
+}
+
 var (
 	// ErrClosed is the error of a call after Close.
 	ErrClosed = errors.New("k1batch: the context or the batch is closed")
@@ -74,15 +80,11 @@ type Options struct {
 	MaxCPUEngine    Engine
 }
 
-// Each goroutine that is inside a call holds a thread, and Go allows 10,000 of those.
-const maxCalls = 512
-
 // Context is the GPU and a pool of threads. Open one for the process. Any number of goroutines may
 // share it, and their calls share the GPU's launches.
 type Context struct {
 	closing sync.RWMutex
 	handle  *C.k1b_context
-	calls   chan struct{}
 	batches sync.Map // Its keys are those that are open.
 }
 
@@ -98,10 +100,10 @@ func Open(options Options) (*Context, error) {
 		config.max_device_memory = C.uint64_t(options.MaxDeviceMemory)
 	}
 	var handle *C.k1b_context
-	if err := asError(C.k1b_open(&config, &handle)); err != nil {
+	if err := through(longCalls, func() C.k1b_status { return C.k1b_open(&config, &handle) }); err != nil {
 		return nil, err
 	}
-	return &Context{handle: handle, calls: make(chan struct{}, maxCalls)}, nil
+	return &Context{handle: handle}, nil
 }
 
 // Close waits for the calls that are running, and frees the context and its batches. It always returns nil.
@@ -109,20 +111,18 @@ func (c *Context) Close() error {
 	c.closing.Lock()
 	defer c.closing.Unlock()
 	c.batches.Range(func(batch, _ any) bool { return batch.(*Batch).Close() == nil })
-	C.k1b_close(c.handle)
+	longCalls.pass(func() { C.k1b_close(c.handle) })
 	c.handle = nil
 	return nil
 }
 
-func (c *Context) call(work func(*C.k1b_context) C.k1b_status) error {
+func (c *Context) call(by *gate, work func(*C.k1b_context) C.k1b_status) error {
 	c.closing.RLock()
 	defer c.closing.RUnlock()
 	if c.handle == nil {
 		return ErrClosed
 	}
-	c.calls <- struct{}{}
-	defer func() { <-c.calls }()
-	return asError(work(c.handle))
+	return through(by, func() C.k1b_status { return work(c.handle) })
 }
 
 // Info is what a node should log now and then.
@@ -140,7 +140,7 @@ type Info struct {
 // Info gives the context's state and counts.
 func (c *Context) Info() (Info, error) {
 	var info C.k1b_info
-	err := c.call(func(handle *C.k1b_context) C.k1b_status {
+	err := c.call(briefCalls, func(handle *C.k1b_context) C.k1b_status {
 		return C.k1b_get_info(handle, &info, C.sizeof_k1b_info)
 	})
 	return Info{Backend(info.backend), C.GoString(&info.device_name[0]), asError(info.device_status),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"runtime/pprof"
 	"strconv"
 	"strings"
 	"sync"
@@ -147,6 +148,48 @@ func TestSendersFromMoreGoroutinesThanGoHasThreads(t *testing.T) {
 		info := must(context.Info())
 		expect(t, info.GPURows+info.CPURows, uint64(12_000))
 	})
+}
+
+// mostThreadsAdded runs the jobs at once, and says how many threads that took.
+func mostThreadsAdded(jobs []func()) int {
+	before := pprof.Lookup("threadcreate").Count()
+	var group sync.WaitGroup
+	for _, job := range jobs {
+		group.Add(1)
+		go func(job func()) {
+			defer group.Done()
+			job()
+		}(job)
+	}
+	group.Wait()
+	return pprof.Lookup("threadcreate").Count() - before
+}
+
+func TestNoCrowdOfCallsTakesAThreadEach(t *testing.T) {
+	var closes, calls []func()
+	for i := 0; i < 8; i++ {
+		context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU, Threads: 2}))
+		defer context.Close()
+		for j := 0; j < 250; j++ {
+			batch := must(context.NewBatch())
+			digests, signatures := make([][32]byte, 100), make([][64]byte, 100)
+			for row := range signatures {
+				signatures[row] = [64]byte{31: 1, 63: 1}
+				must(batch.AddRecovery(digests[row], signatures[row], 0, k1batch.AcceptHighS))
+			}
+			closes = append(closes, func() {
+				done := batch.Submit()
+				batch.Close()
+				expect(t, <-done, nil)
+			})
+			calls = append(calls, func() {
+				must(context.RecoverAddresses(make([][20]byte, 100), digests, signatures, make([]byte, 100), k1batch.AcceptHighS))
+			})
+		}
+	}
+	if added := mostThreadsAdded(closes) + mostThreadsAdded(calls); added > 600 {
+		t.Errorf("it took %d threads", added)
+	}
 }
 
 func TestRowsInsideAStructWithPointers(t *testing.T) {

@@ -30,7 +30,9 @@ func findItems(rlp []byte, inTransaction C.int, form Form) (Encoded, error) {
 	status := C.k1b_status(C.K1B_ERROR_NO_ROOM)
 	for status == C.K1B_ERROR_NO_ROOM {
 		items = make([]item, count)
-		status = C.find_items(first(rlp), C.size_t(len(rlp)), inTransaction, C.k1b_form(form), first(items), C.size_t(len(items)), &count)
+		longCalls.pass(func() {
+			status = C.find_items(first(rlp), C.size_t(len(rlp)), inTransaction, C.k1b_form(form), first(items), C.size_t(len(items)), &count)
+		})
 	}
 	if status != C.K1B_OK {
 		return nil, Status(status)
