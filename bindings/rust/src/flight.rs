@@ -1,12 +1,11 @@
 use std::ffi::c_void;
 use std::future::Future;
-use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use crate::error::{check, Result};
-use crate::{ffi, Batch, Results};
+use crate::{ffi, wakers, Batch, Results};
 
 /// A batch that is being judged. Await it on any executor, or [`wait`](Self::wait) for it. Dropping it
 /// earlier blocks until the batch has been judged.
@@ -40,8 +39,9 @@ extern "C" fn land(user: *mut c_void, status: ffi::Status) {
     state.status = Some(status);
     let waker = state.waker.take();
     drop(state);
-    // A waker's panic must not unwind into the library.
-    drop(catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake))));
+    if let Some(waker) = waker {
+        wakers::wake(waker);
+    }
 }
 
 impl<'batch> InFlight<'batch> {
@@ -77,7 +77,9 @@ impl<'batch> Future for InFlight<'batch> {
         if let Some(status) = state.status {
             return Poll::Ready(check(status).map(|()| Results(self.batch)));
         }
-        state.waker = Some(task.waker().clone());
+        let replaced = state.waker.replace(task.waker().clone());
+        drop(state); // First, since dropping a waker may run any code.
+        drop(replaced);
         Poll::Pending
     }
 }

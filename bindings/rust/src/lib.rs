@@ -11,6 +11,7 @@ mod ffi;
 mod flight;
 mod signers;
 mod values;
+mod wakers;
 
 pub use batch::{Batch, Results, Row};
 pub use context::{Backend, Context, Engine, Info, Options};
