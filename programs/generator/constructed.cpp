@@ -43,6 +43,43 @@ Int off_curve(Random& r) {
   return x;
 }
 
+// ---- Near misses, which only a comparison of all 256 bits tells from valid rows ----
+
+Int power_of_two(int k) { return (k < 256 ? 1 : -1) * (Int(1) << k % 256); }
+Int any_power_of_two(Random& r) { return power_of_two(r.between(0, 511)); }
+Int quotient(const Int& a, const Int& b) { return a * inverse_mod(b % p(), p()) % p(); }
+
+// A point with even y, and an even number whose square misses y^2 by so much.
+struct NearMiss {
+  Point key;
+  Int y;
+
+  static NearMiss by(const Int& miss, Random& r) {
+    for (;;) {
+      const Point key = even(any_point(r));
+      const Int square = (key.y * key.y + miss) % p();
+      const Int y = power_mod(square, (p() + 1) / 4, p());
+      if (y * y % p() == square) return {key, y.is_odd() ? p() - y : y};
+    }
+  }
+
+  // The target from which a verifier that takes no square root solves for that y, if a is the key's
+  // multiple. See "Verifying without a square root" in docs/mathematics.md.
+  Int target(const Point& a, const Point& b) const {
+    const Int rise = a.y * a.y + b.y * b.y - quotient(2 * a.y * b.y * y, key.y);
+    return (quotient(rise, (a.x - b.x) * (a.x - b.x)) - a.x - b.x) % p();
+  }
+};
+
+// An x with no point, for which x^3 + 7 and its negative differ by a power of two.
+Int off_curve_narrowly(Random& r) {
+  for (;;) {
+    const Int cube = (any_power_of_two(r) - 7) % p();
+    const Int x = power_mod(cube, (p() + 2) / 9, p());
+    if (x * x * x % p() == cube && !Point::lift(x, false)) return x;
+  }
+}
+
 // A full-length scalar that starts with the digits that lose a carry.
 Int loses_a_carry_at_the_top(Random& r) { return (Int(kLosesACarry) << 90) + r.bits(60); }
 
@@ -119,6 +156,18 @@ ByScalars meeting(Random& r, int sign) {
   const Int secret = r.edge_scalar();
   const Int u2 = r.edge_scalar();
   return {secret * g(), sign * u2 * secret % n(), u2};
+}
+
+Row with_own_y(Random& r, const NearMiss& miss) {
+  return with(signed_by(r, miss.key, r.pick({Form::kUncompressed, Form::kHybrid})), y_of, miss.y);
+}
+
+Row with_solved_y(Random& r, const NearMiss& miss) {
+  const Int u1 = r.scalar();
+  const Int u2 = r.scalar();
+  const Int x = miss.target(u2 * miss.key, u1 * g());
+  const Int s = over(x, u2);
+  return signature_row(r, miss.key, {x, 0}, s, u1 * s % n(), Form::kCompressed);
 }
 
 Row wrong_key_form(Random& r) {
@@ -221,6 +270,10 @@ void add_ecdsa_families(std::vector<Family>& all) {
     const Row row = signed_by(r, key, r.pick({Form::kUncompressed, Form::kHybrid}));
     return with(row, y_of, r.pick<Int>({key.y + 2, parity(key), p() - key.y}));
   });
+  add("key's y misses narrowly", kInvalid,
+      [](Random& r) { return with_own_y(r, NearMiss::by(any_power_of_two(r), r)); });
+  add("solved y misses narrowly", kInvalid,
+      [](Random& r) { return with_solved_y(r, NearMiss::by(any_power_of_two(r), r)); });
   add("key x off the curve", kInvalid, [](Random& r) {
     const Row row =
         by_scalars(r, {g(), r.pick<Int>({0, r.scalar()}), r.edge_scalar(), Form::kCompressed});
@@ -253,6 +306,10 @@ void add_recovery_families(std::vector<Family>& all) {
   add("r off the curve", kInvalid, [](Random& r) {
     const Row row = with_s(r, r.scalar());
     return with(row, r_of, off_curve(r));
+  });
+  add("r off the curve narrowly", kInvalid, [](Random& r) {
+    const Row row = with_s(r, r.scalar());
+    return with(row, r_of, off_curve_narrowly(r));
   });
 }
 
@@ -362,6 +419,12 @@ Tweaking tweak_meeting(Random& r, int sign) {
 
 Row flip_parity(const Row& row) { return with_parity(row, row.parity ^ 1); }
 
+// The parity of y(R) is left to chance.
+Row tweak_with_solved_y(Random& r, const NearMiss& miss) {
+  const Int tweak = r.scalar();
+  return with(tweak_row(r, {miss.key, tweak}), output_of, miss.target(miss.key, tweak * g()));
+}
+
 void add_tweak_families(std::vector<Family>& all) {
   using enum Intent;
   const auto add = adder(all, Check::kTweak);
@@ -397,6 +460,8 @@ void add_tweak_families(std::vector<Family>& all) {
   });
   add("output x plus p", kInvalid,
       [](Random& r) { return plus(tweak_giving(r, small_x(r)), output_of, p()); });
+  add("solved y misses narrowly", kInvalid,
+      [](Random& r) { return tweak_with_solved_y(r, NearMiss::by(any_power_of_two(r), r)); });
   add("key off the curve", kInvalid, [](Random& r) {
     const Int x = off_curve(r);
     return with(with(tweak_row(r, {g(), r.pick<Int>({0, r.scalar()})}), x_only, x), output_of, x);
@@ -410,6 +475,17 @@ Row slowest_row(Random& random) {
   const Int r = random.bits(120) + 1;
   const Int digest = random.bits(256);
   return signature_row(random, g(), {r, 0}, over(r, u2), digest, Form::kCompressed);
+}
+
+std::vector<Row> near_misses(Check kind, Random& random) {
+  std::vector<Row> rows;
+  for (int k = 0; k < 512; ++k) {
+    const NearMiss miss = NearMiss::by(power_of_two(k), random);
+    const Row row = (kind == Check::kTweak ? tweak_with_solved_y : with_solved_y)(random, miss);
+    rows.insert(rows.end(),
+                {row, kind == Check::kTweak ? flip_parity(row) : with_own_y(random, miss)});
+  }
+  return rows;
 }
 
 const std::vector<Family>& families() {

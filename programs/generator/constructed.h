@@ -28,6 +28,9 @@ struct Case {
 // Takes from the families of a kind in turn.
 std::vector<Case> constructed_cases(Check kind, uint64_t seed, size_t count);
 
+// Invalid rows of ECDSA or tweaks, in which a y^2 misses x^3 + 7 by 2^k and by -2^k, for every k.
+std::vector<Row> near_misses(Check kind, Random& random);
+
 // A multiplier of G for which the hasty ladder loses a carry. It is only what makes the benchmark's
 // slowest rows slow, and no test needs it to. After a change to the ladder's arithmetic,
 // k1batch-find-lost-carry finds another.

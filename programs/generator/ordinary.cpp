@@ -70,6 +70,18 @@ Row signed_row(Check kind, Random& random, uint32_t key_size, size_t message_siz
   return row;
 }
 
+Row tweaked_generator(const Int& tweak) {
+  std::array<uint8_t, 32> secret{};
+  ((tweak + 1) % n()).to_bytes(secret);
+  secp256k1_keypair sum;
+  must(secp256k1_keypair_create(signer(), &sum, secret.data()));
+  Row row;
+  g().x.to_bytes(std::span(row.key).first(32));
+  tweak.to_bytes(row.tweak);
+  row.parity = write_key(sum, row.output_key.data());
+  return row;
+}
+
 Row signed_digest(const std::array<uint8_t, 32>& digest, Random& random) {
   std::array<uint8_t, 32> secret{};
   random.fill(secret);

@@ -13,6 +13,9 @@ Row signed_row(Check kind, Random& random, uint32_t key_size = 33, size_t messag
 // A row of recovery like that, for this digest.
 Row signed_digest(const std::array<uint8_t, 32>& digest, Random& random);
 
+// The valid row with this tweak, whose internal key is G.
+Row tweaked_generator(const Int& tweak);
+
 // Flips one bit among those that the row's kind reads.
 void corrupt(Check kind, Row& row, Random& random);
 

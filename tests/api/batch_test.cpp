@@ -192,7 +192,7 @@ TEST(BatchLimits, AClearedBatchKeepsOnlyWhatItsLargestFillingNeeded) {
       for (size_t i = 0; i <= size % most_short; ++i) {
         batch.add_schnorr({bytes.data(), i == size % most_short ? size : 40}, Bytes(64), Bytes(32));
       }
-      batch.add_transaction({bytes.data(), size % 2048}, 1, kRule);
+      batch.add_transaction({bytes.data(), size % 2048}, 1, K1B_HIGH_S_REJECT);
     }
     batch.clear();
     EXPECT_LT(used() - before, 5 * bytes.size());

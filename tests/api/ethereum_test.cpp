@@ -211,7 +211,8 @@ TEST_P(Authorities, ABadOneSpoilsNeitherItsTransactionNorItsNeighbours) {
   for (uint8_t type = 0; type < 4; ++type) {
     Transaction other = Transaction::random(random_, type, kChain, 10);
     other.sign(random_);
-    EXPECT_TRUE(k1batch::authorizations_in(bytes_of(other.encode())).empty());
+    const Bytes encoded = other.encode();
+    EXPECT_TRUE(k1batch::authorizations_in(bytes_of(encoded)).empty());
   }
 }
 

@@ -38,6 +38,32 @@ TEST_P(Verdicts, ConstructedRows) {
   }
 }
 
+TEST_P(Verdicts, NoNearMissIsAccepted) {
+  Random random(1);
+  for (const Check kind : {Check::kEcdsa, Check::kTweak})
+    expect_libsecp256k1s_answers(kind, vectors::near_misses(kind, random));
+}
+
+// A tweak with the digit j in every window reads entry j of each. The top window is short, so there
+// the digits repeat.
+TEST_P(Verdicts, EveryEntryOfTheGeneratorsTable) {
+  const bool is_real_gpu = GetParam() == K1B_BACKEND_CUDA && !is_stand_in(context());
+  // The widths of the real library, or else those that the tests' engines have.
+  std::vector widths = has_stand_ins() ? std::vector{10} : std::vector{11, 12, 13};
+  if (GetParam() == K1B_BACKEND_CUDA) widths = {is_real_gpu ? 20 : 12};
+  for (const int bits : widths) {
+    const int top = 255 / bits * bits;
+    std::vector<Row> rows;
+    for (int64_t j = 1; j <= 1 << (bits - 1); ++j) {
+      vectors::Int tweak = vectors::Int(j % (1 << (255 - top))) << top;
+      for (int shift = 0; shift < top; shift += bits) tweak = tweak + (vectors::Int(j) << shift);
+      rows.push_back(vectors::tweaked_generator(tweak));
+    }
+    rows.push_back(vectors::tweaked_generator(vectors::n() / 2));  // The top window's last.
+    expect_answers(Check::kTweak, rows, std::vector<Answer>(rows.size(), {.valid = 1}));
+  }
+}
+
 TEST_P(Verdicts, EveryKeyPrefixAtBothLengths) {
   Random random(3);
   std::vector<Row> rows;

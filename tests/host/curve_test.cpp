@@ -206,7 +206,7 @@ class LazyTable {
 
 TEST(Generator, EveryWidthOfWindow) {
   Random random(7);
-  for (uint32_t bits = GeneratorTable::kMinBits; bits <= GeneratorTable::kMaxBits; bits += 2) {
+  for (const uint32_t bits : {4U, 6U, 8U, 10U, 11U, 12U, 13U, 14U, 16U, 18U, 20U}) {
     const LazyTable table(bits);
     // Every digit at its largest, and one past that, where each carries.
     Int halves;

@@ -10,6 +10,8 @@
 
 namespace k1b::test {
 
+bool has_stand_ins() { return StandIns::are_linked; }
+
 void GpuTest::SetUp() {
   char name = 0;
   const k1b_status status = k1b_device_name(0, &name, 1);

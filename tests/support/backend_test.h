@@ -29,6 +29,9 @@ inline bool is_stand_in(const Context& context) {
   return context.info().device_name == std::string_view("stand-in");
 }
 
+// Whether this program is the host build. It does not start CUDA.
+bool has_stand_ins();
+
 #ifdef K1B_SANITIZED
 constexpr bool kSanitized = true;
 #else

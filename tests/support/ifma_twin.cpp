@@ -1,5 +1,7 @@
 #include "tests/support/ifma_twin.h"
 
+[[gnu::constructor]] static void announce() { k1b::test::StandIns::are_linked = true; }
+
 #define K1B_TARGET twin
 #include "cpu/target.h"
 

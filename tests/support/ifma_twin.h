@@ -6,6 +6,10 @@
 
 namespace k1b::test {
 
+struct StandIns {
+  static inline bool are_linked = false;
+};
+
 // The twin is slow, so only the contexts that open while one of these lasts can find it.
 struct TwinOffered {
   static inline std::atomic<bool> now = false;
