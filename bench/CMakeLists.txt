@@ -4,7 +4,7 @@ add_executable(k1batch-bench
 target_link_libraries(k1batch-bench PRIVATE
   k1batch_readers k1batch_vectors k1batch_client k1batch benchmark::benchmark)
 if(K1BATCH_HAS_CUDA)
-  target_sources(k1batch-bench PRIVATE arithmetic.cu)
+  add_library(k1batch_gpu_bench OBJECT arithmetic.cu)
   target_compile_definitions(k1batch-bench PRIVATE K1B_HAS_CUDA)
-  target_link_libraries(k1batch-bench PRIVATE CUDA::cudart_static)
+  target_link_libraries(k1batch-bench PRIVATE k1batch_gpu_bench CUDA::cudart_static)
 endif()

@@ -43,6 +43,18 @@ need_from_pypi() {
 
 source scripts/cuda.sh
 
+# Installs what the tests need, and builds them in build/.
+build_tests() {
+  need_for_tests
+  need_from_pypi z3-solver==5.5.0.0 python-flint==0.9.0
+  if command -v nvcc >/dev/null && ! command -v nvdisasm >/dev/null; then
+    need_from_pypi 'nvidia-cuda-nvdisasm>=13'
+    PATH=$PATH:$(dirname "$(find "$PWD/build/venv" -name nvdisasm -type f)")
+  fi
+  configure build -DBUILD_TESTING=ON -DPython3_EXECUTABLE="$PWD/build/venv/bin/python"
+  build build all
+}
+
 # Configures a folder for the host build by Clang, with these flags and then these options.
 configure_with_clang() {
   need_for_tests

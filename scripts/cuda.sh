@@ -44,13 +44,11 @@ configure() {
   elif [[ -f /etc/nv_tegra_release ]]; then
     cards=all # A Jetson may have no nvidia-smi.
   fi
-  local cmake=(cmake -G Ninja --log-level=NOTICE
+  local cmake=(cmake -G Ninja --log-level=NOTICE -DK1BATCH_WERROR="${CI:-OFF}"
     -DCMAKE_CUDA_ARCHITECTURES:STRING="${CUDAARCHS:-$cards}" -DK1BATCH_DRIVER_CUDA:STRING="$runs"
     "${options[@]}" -B "$@")
-  # CI has no GPU, and takes the compiler that a user with a new one gets.
-  [[ $runs || ${CI-} != ON || $* == *K1BATCH_CUDA=OFF* || $driver != 0 ]] || runs=13
   local folder=$PWD/build/cuda-${fetched_cuda[${runs:-13}]}
-  if [[ -x $folder/bin/nvcc ]]; then
+  if [[ $runs && -x $folder/bin/nvcc ]]; then
     cmake+=(-DCUDAToolkit_ROOT:PATH="$folder")
     # CMake keeps the compiler that a build folder has, even one that will no longer do.
     grep -qsF "CUDAToolkit_ROOT:PATH=$folder" "$1/CMakeCache.txt" || cmake+=(--fresh)
@@ -59,7 +57,7 @@ configure() {
 
   # Fetch only for a GPU that is there, and only if the machine's own compilers would not do.
   [[ $runs && ! -x $folder/bin/nvcc && $* != *K1BATCH_CUDA=OFF* ]] || return 0
-  ((driver == 0)) || ! grep -q 'kernels\.cu' "$1/compile_commands.json" || return 0
+  ! grep -q 'kernels\.cu' "$1/compile_commands.json" || return 0
   if fetch_nvcc "$runs"; then
     configure "$@"
   else

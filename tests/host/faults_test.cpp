@@ -131,12 +131,10 @@ TEST_F(Faults, AtEveryDeviceCallOfSomeTransactions) {
 
 TEST_F(Faults, AtEveryDeviceCallOfOpening) {
   for (const Fault fault : kFaults) {
-    // An opening takes the sanitizers a second, so there the faults take turns.
-    const int64_t step = kSanitized ? std::ssize(kFaults) : 1;
-    int64_t index = static_cast<int64_t>(fault) % step;
+    int64_t index = 0;
     do {
       prepare_for(fault);
-      stand_in().fail(fault, std::exchange(index, index + step));
+      stand_in().fail(fault, index++);
       const k1b_config on_cuda = config(K1B_BACKEND_CUDA);
       k1b_context* context = nullptr;
       const k1b_status status = k1b_open(&on_cuda, &context);

@@ -59,9 +59,10 @@ class InTemporaryFolder(unittest.TestCase):
 
     def snapshot(self):
         """A repository of what the library and its packages need, as the files are now."""
-        if os.environ.get("CI") == "ON" and not shutil.which("nvidia-smi"):
+        nvcc, quick = os.environ["NVCC"], "--Ofast-compile"
+        if nvcc and not shutil.which("nvidia-smi") and quick in self.output(nvcc, "--help"):
             # No GPU will run these builds' kernels, and optimizing them takes most of a minute.
-            self.environment["CUDAFLAGS"] = "--Ofast-compile=max"
+            self.environment["CUDAFLAGS"] = f"{quick}=max"
         source = self.folder / "source"
         built = shutil.ignore_patterns("target", "Cargo.lock", "__pycache__")
         for part in (

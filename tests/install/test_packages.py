@@ -4,6 +4,7 @@ their examples, and the programs that their READMEs start with."""
 import os
 import re
 import shutil
+import subprocess
 import sys
 import unittest
 
@@ -41,7 +42,7 @@ class Python(Package):
 
         said = self.output("pytest", "-q", "-rs", self.source / "bindings/python/tests")
         print(said[said.rindex("[100%]") :])
-        if os.environ.get("CI") == "ON":
+        if subprocess.run(["unshare", "--net", "true"], check=False).returncode == 0:
             self.assertNotIn("namespace", said)
         (self.folder / "first.py").write_text(self.first_program("python"))
         self.assertEqual(self.output("python", "first.py"), f"['0x{SENDER}', None]\n")
@@ -103,8 +104,11 @@ class Rust(Package):
         (program,) = self.source.glob("examples/rust/target/debug/*.d")
         self.assertEqual(self.output(program.with_suffix("")), "[true, false]\n")
 
-    def test_packaged_and_without_it(self):
+
+class RustAlone(Package):
+    def test_packaged_and_without_the_library(self):
         self.environment["PKG_CONFIG_PATH"] = ""
+        self.environment["CUDACXX"] = "none"  # Other tests build the kernels, and link them so.
         crate = self.source / "bindings/rust"
         self.output("cargo", "package", "--no-verify", "--allow-dirty", cwd=crate)
         self.output("tar", "xf", next(crate.glob("target/package/*.crate")))
