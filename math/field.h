@@ -2,13 +2,14 @@
 // of math/ is written over this contract, and each engine has its own fields that keep it.
 //
 // A value of type F holds one residue for each row that the engine works on in step: one row on the
-// GPU, and one to a vector lane on the CPU. No operation fails, or lets one row affect another.
+// GPU and in the scalar engine, and one to a lane in the vector engines. No operation fails, or
+// lets one row affect another.
 //
 //   a + b, a - b, -a, half(a)   Each may give a looser type, which `auto` keeps and which converts
 //   a * b, square(a)            to F. A product takes a sum of up to four values of F.
 //   is_zero(a), is_odd(a)       A mask, of the representative below p
 //   a == b, a != b              A mask
-//   inverse(a)                  1/a, or 0 where a is 0
+//   inverse(a)                  1/a. Needs no row to be 0.
 //   a.from(bits)                Any U256, for every row, in the same computation as a
 //   a.stored(), a.from(stored)  To and from F::Stored, the form that waits in tables
 //   a.pick(digit, entry)        For each row, its own part of the table's entry(its own digit)
@@ -22,7 +23,7 @@
 //   update(value, mask, compute)  Sets the rows of the mask to those of compute()
 //   F::PerRow<T>                  A T for each row
 //
-// On the GPU a mask is a bool, and an update is a plain `if`. On vector lanes it is a blend.
+// For one row a mask is a bool, and an update is a plain `if`. On vector lanes it is a blend.
 #pragma once
 
 #include "math/integers/uint.h"
@@ -92,38 +93,38 @@ K1B_INLINE F square_times(F a, int count) {
   return a;
 }
 
-// ---- Powers. Below, xN is a^(2^N - 1). ----
+// ---- The square root ----
 
-// a to the power whose binary digits are 223 ones, a zero and 22 ones, with which p starts.
-template <class F>
-K1B_INLINE F power_of_leading_digits(const F& a, const F& x2) {
-  const F x3 = square(x2) * a;
-  const F x6 = square_times(x3, 3) * x3;
-  const F x9 = square_times(x6, 3) * x3;
-  const F x11 = square_times(x9, 2) * x2;
-  const F x22 = square_times(x11, 11) * x11;
-  const F x44 = square_times(x22, 22) * x22;
-  const F x88 = square_times(x44, 44) * x44;
-  const F x176 = square_times(x88, 88) * x88;
-  const F x220 = square_times(x176, 44) * x44;
-  const F x223 = square_times(x220, 3) * x3;
-  return square_times(x223, 23) * x22;
+// A chain of powers of a, in which power 0 is a. Link i squares power i so many times, and then
+// multiplies it by an earlier one, to give power i + 1.
+struct RootLink {
+  int squares, factor;
+};
+constexpr int kRootLinks = 13;
+constexpr int kLastRootSquares = 2;
+
+// The binary digits of (p + 1)/4 are 223 ones, a zero, 22 ones and 00001100. Powers 1 to 11 have
+// exponents of 2, 3, 6, 9, 11, 22, 44, 88, 176, 220 and 223 ones.
+K1B_INLINE constexpr RootLink root_link(int i) {
+  constexpr RootLink kLinks[kRootLinks] = {{1, 0},  {1, 0},  {3, 2},  {3, 2},  {2, 1},
+                                           {11, 5}, {22, 6}, {44, 7}, {88, 8}, {44, 7},
+                                           {3, 2},  {23, 6}, {6, 1}};
+  return kLinks[i];
 }
 
-// a^((p + 1)/4): a square root of a, if it has one. The exponent ends in 00001100.
+// a^((p + 1)/4): a square root of a, if it has one. Needs a in power[0].
+template <class F>
+K1B_INLINE F root_from(F (&power)[kRootLinks + 1]) {
+  K1B_UNROLL
+  for (int i = 0; i < kRootLinks; ++i)
+    power[i + 1] = square_times(power[i], root_link(i).squares) * power[root_link(i).factor];
+  return square_times(power[kRootLinks], kLastRootSquares);
+}
+
 template <class F>
 K1B_OUTLINE F root_candidate(F a) {
-  const F x2 = square(a) * a;
-  return square_times(square_times(power_of_leading_digits(a, x2), 6) * x2, 2);
-}
-
-// a^(p - 2): the inverse, by Fermat. The exponent ends in 0000101101.
-template <class F>
-K1B_INLINE F inverse_by_power(const F& a) {
-  const F x2 = square(a) * a;
-  return square_times(square_times(square_times(power_of_leading_digits(a, x2), 5) * a, 3) * x2,
-                      2) *
-         a;
+  F power[kRootLinks + 1] = {a};
+  return root_from(power);
 }
 
 // Montgomery's trick: one inversion for many values, of the field or scalars. Where values.has(i),

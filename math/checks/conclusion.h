@@ -76,16 +76,16 @@ K1B_INLINE F with_parity(const Problems<Rows>& problems, F y) {
   return y;
 }
 
-// Concludes any problems, from the y that with_parity gives.
-template <class Rows, class F>
-K1B_INLINE auto conclude_with_root(const Problems<Rows>& problems, const F& y, const Scaled<F>& a,
-                                   const Jacobian<F>& b, Fractions<F>& fractions) {
+// Concludes any problems, from the y that with_parity gives. If P exists, sum() must give R.
+template <class Rows, class F, class Sum>
+K1B_INLINE auto conclude_with_sum(const Problems<Rows>& problems, const F& y, Sum sum,
+                                  Fractions<F>& fractions) {
   Ruling<F, State> state;
   const F g = y_squared(problems.x());
   const F yy = square(y);
   if (state.rule(K1B_FAILS(yy == g || yy == -g), State::kDamaged)) return state.values();
   if (state.rule(yy != g, State::kRejected)) return state.values();
-  const Jacobian<F> r = a.unscale(y) + b;
+  const Jacobian<F>& r = sum();
   if (state.rule(is_infinity(r), State::kRejected)) return state.values();
   const F zz = square(r.z);
   update(fractions, problems.have(Goal::kOutput),
@@ -103,6 +103,13 @@ K1B_INLINE auto conclude_with_root(const Problems<Rows>& problems, const F& y, c
     return Fractions<F>{.unknown = y * zzz, .sum_y = r.y, .denominator = zzz};
   });
   return state.otherwise(State::kFractions);
+}
+
+template <class Rows, class F>
+K1B_INLINE auto conclude_with_root(const Problems<Rows>& problems, const F& y, const Scaled<F>& a,
+                                   const Jacobian<F>& b, Fractions<F>& fractions) {
+  return conclude_with_sum(
+      problems, y, [&]() K1B_INLINE_LAMBDA { return a.unscale(y) + b; }, fractions);
 }
 
 // Solves x(a*P + b*G) = target for P's y. Gives kPosed, with nothing decided, for the rare problems

@@ -148,6 +148,14 @@ K1B_ALWAYS_INLINE void add_term(Point& sum, MaskOf<F>& empty, const Affine<F>& t
   empty = empty && !has_term;
 }
 
+// p + q, given 1/(q.x - p.x). In 2M + 1S.
+template <class F>
+K1B_INLINE Affine<F> add_affine(const Affine<F>& p, const Affine<F>& q, const F& inverse_dx) {
+  const F slope = (q.y - p.y) * inverse_dx;
+  const F x = square(slope) - (p.x + q.x);
+  return {x, slope * (p.x - x) - p.y};
+}
+
 // p + q, for any p and q.
 template <class F>
 K1B_INLINE Jacobian<F> operator+(const Jacobian<F>& p, const Jacobian<F>& q) {

@@ -33,21 +33,24 @@ struct Sha256 {
         0xc67178f2};
     Word* w = block.word;
     Sha256 v = *this;
-    K1B_ALWAYS_UNROLL
-    for (int t = 0; t < 64; ++t) {
-      if (t >= 16) {
-        const Word x = w[(t - 15) % 16];
-        const Word y = w[(t - 2) % 16];
-        w[t % 16] += (rotate(x, 7) ^ rotate(x, 18) ^ x >> 3) + w[(t - 7) % 16] +
-                     (rotate(y, 17) ^ rotate(y, 19) ^ y >> 10);
+    K1B_UNROLL
+    for (int first = 0; first < 64; first += 16) {
+      K1B_ALWAYS_UNROLL
+      for (int t = 0; t < 16; ++t) {
+        if (first > 0) {
+          const Word x = w[(t + 1) % 16];
+          const Word y = w[(t + 14) % 16];
+          w[t] += (rotate(x, 7) ^ rotate(x, 18) ^ x >> 3) + w[(t + 9) % 16] +
+                  (rotate(y, 17) ^ rotate(y, 19) ^ y >> 10);
+        }
+        const Word a = v.h[0];
+        const Word e = v.h[4];
+        const Word t1 = v.h[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) +
+                        ((e & v.h[5]) ^ (~e & v.h[6])) + kRound[first + t] + w[t];
+        const Word t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) +
+                        ((a & v.h[1]) ^ (a & v.h[2]) ^ (v.h[1] & v.h[2]));
+        v = {{t1 + t2, a, v.h[1], v.h[2], v.h[3] + t1, e, v.h[5], v.h[6]}};
       }
-      const Word a = v.h[0];
-      const Word e = v.h[4];
-      const Word t1 = v.h[7] + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) +
-                      ((e & v.h[5]) ^ (~e & v.h[6])) + kRound[t] + w[t % 16];
-      const Word t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) +
-                      ((a & v.h[1]) ^ (a & v.h[2]) ^ (v.h[1] & v.h[2]));
-      v = {{t1 + t2, a, v.h[1], v.h[2], v.h[3] + t1, e, v.h[5], v.h[6]}};
     }
     K1B_UNROLL
     for (int i = 0; i < 8; ++i) h[i] += v.h[i];
@@ -58,7 +61,7 @@ struct Sha256 {
 K1B_ALWAYS_INLINE Sha256Block<uint32_t> message_block(const uint8_t* message, uint32_t size,
                                                       uint32_t offset) {
   Sha256Block<uint32_t> block = {};
-  K1B_ALWAYS_UNROLL
+  K1B_UNROLL
   for (uint32_t i = 0; i < 64; ++i) {
     const uint32_t at = offset + i;
     const uint32_t padding = at == size ? 0x80 : 0;

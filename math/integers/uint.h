@@ -8,6 +8,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 
 #include "math/portable.h"
 
@@ -32,6 +33,8 @@ struct alignas(N % 4 == 0 ? 16 : 4) Uint {
   K1B_INLINE constexpr uint64_t pair(int i) const {
     return word[2 * i] | (2 * i + 1 < N ? uint64_t{word[2 * i + 1]} << 32 : 0);
   }
+
+  K1B_INLINE void set_pair(int i, uint64_t both) { std::memcpy(&word[2 * i], &both, sizeof both); }
 
   K1B_INLINE constexpr bool is_odd() const { return (word[0] & 1) != 0; }
 
