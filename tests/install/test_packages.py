@@ -1,7 +1,6 @@
 """The Python, Go and Rust packages, installed outside the checkout: their own tests and linters,
 their examples, and the programs that their READMEs start with."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -42,7 +41,7 @@ class Python(Package):
 
         said = self.output("pytest", "-q", "-rs", self.source / "bindings/python/tests")
         print(said[said.rindex("[100%]") :])
-        if subprocess.run(["unshare", "--net", "true"], check=False).returncode == 0:
+        if subprocess.run(["unshare", "-rn", "true"], check=False).returncode == 0:
             self.assertNotIn("namespace", said)
         (self.folder / "first.py").write_text(self.first_program("python"))
         self.assertEqual(self.output("python", "first.py"), f"['0x{SENDER}', None]\n")

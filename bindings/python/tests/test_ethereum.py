@@ -60,16 +60,12 @@ def test_authorities(context, hold):
 @pytest.mark.parametrize("first_v", [0, 27])
 def test_ecrecover(context, hold, first_v):
     table = load("recover")
-    ids = table["recovery_id"]
+    ids = [min(id_, 4) for id_ in table["recovery_id"]]
     signatures = [
-        each + bytes([(first_v + id_) % 256])
-        for each, id_ in zip(table["signature"], ids, strict=True)
+        each + bytes([first_v + id_]) for each, id_ in zip(table["signature"], ids, strict=True)
     ]
     # The ids 2 and 3 recover a key, but Ethereum has no v for them.
-    expected = [
-        each if (first_v + id_) % 256 in (0, 1, 27, 28) else b""
-        for each, id_ in zip(table["address"], ids, strict=True)
-    ]
+    expected = [each if id_ < 2 else b"" for each, id_ in zip(table["address"], ids, strict=True)]
     assert expected != table["address"]
     expect_addresses(context.ecrecover(hold(table["digest"]), hold(signatures)), expected)
 

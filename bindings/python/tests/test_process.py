@@ -114,6 +114,7 @@ LONG_WORK = {
 @pytest.mark.parametrize("work", LONG_WORK.values(), ids=LONG_WORK)
 def test_ctrl_c_ends_long_work_within_a_second(work):
     context, raw = k1batch.Context("reference", threads=1), load("ethereum")["transaction"][0]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
     start = time.monotonic()
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
