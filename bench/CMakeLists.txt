@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 add_executable(k1batch-bench
-  conditions.cpp crowds.cpp engines.cpp lone_calls.cpp main.cpp senders.cpp timing.cpp workload.cpp)
+  conditions.cpp crowds.cpp engines.cpp first_calls.cpp lone_calls.cpp main.cpp rival.cpp senders.cpp
+  timing.cpp workload.cpp)
 target_link_libraries(k1batch-bench PRIVATE
   k1batch_readers k1batch_vectors k1batch_client k1batch benchmark::benchmark)
 if(K1BATCH_HAS_CUDA)

@@ -37,7 +37,7 @@ Load load_gpu() {
   static Columns columns(Workload::get(Check::kEcdsa), Shape::kColumns, kMillion);
   Load load;
   load.emplace_back([&context = context_for(K1B_BACKEND_CUDA)](const std::stop_token& stop) {
-    while (!stop.stop_requested()) columns.call(context, 0, kMillion);
+    while (!stop.stop_requested()) columns.call(context.get(), 0, kMillion);
   });
   return load;
 }

@@ -62,7 +62,7 @@ Timing time_callers(k1b_backend backend, size_t threads, size_t count) {
     start.arrive_and_wait();
     for (size_t call = 0; !stop; ++call) {
       const size_t first = (thread * calls_in_part + call % calls_in_part) * count;
-      columns.call(context, first, count);
+      columns.call(context.get(), first, count);
       expect(columns.check_and_spoil(first, count));
       counters[thread].rows += count;
     }

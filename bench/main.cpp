@@ -35,6 +35,7 @@ void add_arithmetic() {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  k1b::bench::add_first_calls();
 #ifdef K1B_HAS_CUDA
   k1b::bench::add_arithmetic();
 #endif

@@ -36,6 +36,7 @@ const k1batch::Context& context_for(k1b_backend backend);
 void on_threads(size_t threads, const std::function<void(size_t)>& work);
 
 // The groups of benchmarks.
+void add_first_calls();
 void add_engines();
 void add_lone_calls();
 void add_crowds();

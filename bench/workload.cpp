@@ -17,8 +17,8 @@ namespace {
 
 void make_row(Check kind, Mix mix, vectors::Random& random, client::Row& row,
               client::Answer& answer) {
-  if (mix == Mix::kSlowest) {
-    row = vectors::slowest_row(random);  // Valid with a chance of 2^-255.
+  if (mix == Mix::kSlowest || mix == Mix::kSlowestOnCpu) {  // Valid with a chance of 2^-255.
+    row = mix == Mix::kSlowest ? vectors::slowest_row(random) : vectors::slowest_row_on_cpu(random);
     return;
   }
   row = vectors::signed_row(kind, random, mix == Mix::kUncompressed ? 65 : 33);
@@ -113,18 +113,18 @@ size_t Columns::take(size_t count) {
   return std::exchange(next_, next_ + count);
 }
 
-void Columns::call(const k1batch::Context& context, size_t first, size_t count) {
+void Columns::call(k1b_context* context, size_t first, size_t count) {
   client::RowViews rows = views_;
   for (k1b_in* column : {&rows.digest, &rows.signature, &rows.key, &rows.recovery_id, &rows.tweak,
                          &rows.output_key, &rows.parity, &rows.message}) {
     column->base = static_cast<const uint8_t*>(column->base) + first * column->stride;
   }
   uint8_t* addresses = addresses_.empty() ? nullptr : &addresses_[20 * first];
-  k1batch::throw_on_error(client::call(context.get(), kind_, count, rows, K1B_HIGH_S_ACCEPT,
+  k1batch::throw_on_error(client::call(context, kind_, count, rows, K1B_HIGH_S_ACCEPT,
                                        {&valid_[first], {}, {addresses, 20}}));
 }
 
-double Columns::time(const k1batch::Context& context, size_t first, size_t count) {
+double Columns::time(k1b_context* context, size_t first, size_t count) {
   const Stopwatch stopwatch;
   call(context, first, count);
   const double seconds = stopwatch.seconds();

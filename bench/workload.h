@@ -11,7 +11,8 @@ enum class Mix {
   kUsual,         // 33-byte keys, and 1% invalid.
   kUncompressed,  // The same with 65-byte keys.
   kCorrupted,     // One bit flipped in every row.
-  kSlowest,       // Every row takes the slowest path.
+  kSlowest,       // Every row takes the GPU's slowest path.
+  kSlowestOnCpu,
 };
 
 enum class Shape { kColumns, kPackedRows };
@@ -38,14 +39,15 @@ class Columns {
   // The first of the next `count` rows, going round.
   size_t take(size_t count);
 
-  void call(const k1batch::Context& context, size_t first, size_t count);
+  // With a null context, these make a one-row call for each row.
+  void call(k1b_context* context, size_t first, size_t count);
 
   // The seconds of a call, whose answers are checked.
-  double time(const k1batch::Context& context, size_t first, size_t count);
+  double time(k1b_context* context, size_t first, size_t count);
 
   // The same for the next rows, so that none is in the CPU's cache.
   double time_next(const k1batch::Context& context, size_t count) {
-    return time(context, take(count), count);
+    return time(context.get(), take(count), count);
   }
 
   // Whether every answer is right. Then spoils them, so that the next call must write them again.

@@ -51,8 +51,7 @@ class WideWords {
   // Stores the low half as words 2i and 2i + 1.
   template <int N>
   static K1B_ALWAYS_INLINE void put(Uint<N>& r, int i, Wide value) {
-    const auto low = static_cast<uint64_t>(value);
-    std::memcpy(&r.word[2 * i], &low, sizeof low);
+    r.set_pair(i, static_cast<uint64_t>(value));
   }
 };
 

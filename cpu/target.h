@@ -18,6 +18,12 @@
 #include "cpu/engine.h"
 #include "cpu/features.h"
 
+// GCC leaves the assignments that it writes itself outside the region, and they call this one's.
+#include "cpu/scalar/four_words.h"
+
+#define K1B_AVX2 "avx2,fma,bmi,bmi2"
+#define K1B_IFMA "avx512f,avx512bw,avx512dq,avx512vl,avx512ifma,bmi,bmi2"
+
 #define K1B_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__
 #define K1B_BEGIN_TARGET(features) \

@@ -1,4 +1,4 @@
-/* k1batch: secp256k1 signature checks in batches, on an NVIDIA GPU or on the CPU.
+/* k1batch: secp256k1 signature checks, one at a time or in batches, on the CPU or an NVIDIA GPU.
  *
  * Every row gets exactly libsecp256k1's verdict. The library never signs and holds no secrets, so
  * its code is variable-time. It never aborts, exits, prints or installs a signal handler.
@@ -14,8 +14,10 @@
  *   0 the row pointers may be NULL. Outputs must not overlap inputs or each other. An input that
  *   changes during a call spoils that call's answers, and no other's.
  * - The caller's floating-point state changes no verdict, and is left as it was found.
- * - Any number of threads may share a context. Each needs 32 KiB of stack. No call is a
- *   cancellation point: a pthread_cancel takes effect after the call has returned.
+ * - Any number of threads may share a context. Each needs 32 KiB of stack, which leaves room for
+ *   a signal. With less than 64 KiB, a call may have to start a thread for its work, and so be
+ * slower.
+ * - No call is a cancellation point: a pthread_cancel takes effect after it has returned.
  */
 #ifndef K1BATCH_H
 #define K1BATCH_H
@@ -109,17 +111,18 @@ enum {
   K1B_BACKEND_REFERENCE = 3
 };
 
-/* What judges rows on the CPU, from the slowest to the fastest. The last two put one row in each
- * lane of a vector. They leave lone rows, and rare ones, to libsecp256k1. */
+/* What judges rows on the CPU. They are listed from the slowest to the fastest, which is not the
+ * order of their numbers. The last two put one row in each lane of a vector. */
 typedef int64_t k1b_engine;
 enum {
   K1B_ENGINE_BEST = 0, /* Only in k1b_config. */
   K1B_ENGINE_LIBSECP256K1 = 1,
-  K1B_ENGINE_AVX2 = 2, /* x86-64 with AVX2 and FMA. */
-  K1B_ENGINE_IFMA = 3  /* x86-64 with AVX-512 IFMA. */
+  K1B_ENGINE_SCALAR = 4, /* Any CPU. It also takes the rows that the next two leave. */
+  K1B_ENGINE_AVX2 = 2,   /* x86-64 with AVX2 and FMA. */
+  K1B_ENGINE_IFMA = 3    /* x86-64 with AVX-512 IFMA. */
 };
 
-/* "best", "libsecp256k1", "avx2" or "ifma", and NULL for any other number. */
+/* "best", "libsecp256k1", "scalar", "avx2" or "ifma", and NULL for any other number. */
 K1B_API const char* k1b_engine_name(k1b_engine engine);
 
 #define K1B_MIN_DEVICE_MEMORY (8u << 20)
@@ -168,7 +171,7 @@ K1B_API k1b_status k1b_open(const k1b_config* config, k1b_context** context);
 K1B_API void k1b_close(k1b_context* context);
 
 /* Runs known answers of all four calls, valid and invalid, on the CPU's engine and on the GPU
- * if that is in use. A GPU or a vector engine that fails is not used again. */
+ * if that is in use. A GPU or an engine that fails is not used again. */
 K1B_API k1b_status k1b_self_test(k1b_context* context);
 
 /* Indexes of k1b_info.gpu_min_rows. */
@@ -195,8 +198,8 @@ typedef struct {
   uint64_t redone_rows; /* Those detour_rows that lost a carry. The others took a square root. */
 
   k1b_engine cpu_engine;    /* The one in use. */
-  uint64_t cpu_detour_rows; /* Rare rows that it left to libsecp256k1: nearly always crafted. */
-  uint64_t cpu_faults;      /* Rows that failed its self-check, and went to libsecp256k1 too. */
+  uint64_t cpu_detour_rows; /* Rare rows that its vectors could not take: nearly always crafted. */
+  uint64_t cpu_faults;      /* Rows that failed its self-check, and went to libsecp256k1. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
@@ -266,6 +269,44 @@ K1B_API k1b_status k1b_schnorr_verify_messages(k1b_context* context, size_t coun
 K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in internal_key32,
                                    k1b_in tweak32, k1b_in output_key32, k1b_in parity,
                                    uint8_t* valid);
+
+/* ---- One row ----
+ *
+ * These need no context and no set-up. Each gives the verdict and the outputs of its blocking call,
+ * under the same contract. An empty key or message, and an output that is not wanted, may be NULL.
+ *
+ * Any number of threads may call them. They run on the caller's thread, allocate nothing, never
+ * wait for another thread, and work after fork(). The thread needs K1B_ONE_ROW_STACK bytes of
+ * stack.
+ *
+ * The first call of a process builds a table of 1.5 MiB and runs the self-test, in a few
+ * milliseconds. Calls that come meanwhile do without the table. If an engine fails the test,
+ * libsecp256k1 takes its place. So with good arguments the status is K1B_OK, unless that fails too.
+ */
+
+#define K1B_ONE_ROW_STACK (128u << 10)
+
+K1B_API k1b_status k1b_ecdsa_verify_one(const uint8_t* digest32, const uint8_t* signature64,
+                                        const uint8_t* pubkey, size_t pubkey_size,
+                                        k1b_high_s high_s, uint8_t* valid);
+K1B_API k1b_status k1b_ecdsa_recover_one(const uint8_t* digest32, const uint8_t* signature64,
+                                         uint8_t recovery_id, k1b_high_s high_s, uint8_t* pubkey65,
+                                         uint8_t* address20, uint8_t* valid);
+K1B_API k1b_status k1b_schnorr_verify_one(const uint8_t* message, size_t message_size,
+                                          const uint8_t* signature64, const uint8_t* pubkey32,
+                                          uint8_t* valid);
+K1B_API k1b_status k1b_tweak_check_one(const uint8_t* internal_key32, const uint8_t* tweak32,
+                                       const uint8_t* output_key32, uint8_t parity, uint8_t* valid);
+
+typedef struct {
+  k1b_engine engine; /* IFMA where the CPU has it, and otherwise scalar. libsecp256k1 after a failed
+                        test. */
+  uint64_t faults;   /* Rows that failed a self-check and went to libsecp256k1, and failed tests. */
+} k1b_one_info;
+
+/* Of those four calls, in this process. Pass sizeof *info. It counts as a first call, so a program
+ * can make it at start-up to spare its first row the wait. */
+K1B_API k1b_status k1b_get_one_info(k1b_one_info* info, size_t size);
 
 /* ---- Ethereum ----
  *

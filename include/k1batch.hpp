@@ -150,6 +150,48 @@ auto call(auto function, auto... arguments) {
 
 }  // namespace detail
 
+// ---- One row. These need no context. ----
+
+namespace detail {
+
+bool verdict_of(auto function, auto... arguments) {
+  uint8_t valid = 0;
+  throw_on_error(call(function, arguments..., &valid));
+  return valid == 1;
+}
+
+}  // namespace detail
+
+[[nodiscard]] inline bool ecdsa_verify_one(Field<32> digest, Field<64> signature, ByteSpan key,
+                                           k1b_high_s high_s) {
+  return detail::verdict_of(k1b_ecdsa_verify_one, digest, signature, key.data(), key.size(),
+                            high_s);
+}
+
+// The key and the address are written only if they are given. For an invalid row they are zeros.
+[[nodiscard]] inline bool ecdsa_recover_one(Field<32> digest, Field<64> signature,
+                                            uint8_t recovery_id, k1b_high_s high_s, Key65* key,
+                                            Address* address = nullptr) {
+  return detail::verdict_of(k1b_ecdsa_recover_one, digest, signature, recovery_id, high_s,
+                            key == nullptr ? nullptr : key->data(),
+                            address == nullptr ? nullptr : address->data());
+}
+
+[[nodiscard]] inline bool schnorr_verify_one(ByteSpan message, Field<64> signature, Field<32> key) {
+  return detail::verdict_of(k1b_schnorr_verify_one, message.data(), message.size(), signature, key);
+}
+
+[[nodiscard]] inline bool tweak_check_one(Field<32> internal_key, Field<32> tweak,
+                                          Field<32> output_key, uint8_t parity) {
+  return detail::verdict_of(k1b_tweak_check_one, internal_key, tweak, output_key, parity);
+}
+
+inline k1b_one_info one_info() {
+  k1b_one_info info;
+  throw_on_error(k1b_get_one_info(&info, sizeof info));
+  return info;
+}
+
 // ---- Contexts and batches ----
 
 // Any threads may use it at once. Each call has as many rows as `valid` has bytes.

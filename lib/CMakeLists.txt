@@ -8,7 +8,8 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
   api/der.cpp cpu/libsecp256k1.cpp)
 
 add_library(k1batch_host OBJECT
-  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp base/thread_pool.cpp
+  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp
+  base/thread_pool.cpp
   device/guarded_device.cpp
   request/backlog.cpp request/manifest.cpp request/rows.cpp
   ethereum/authorization.cpp ethereum/block.cpp ethereum/decoder.cpp ethereum/hasher.cpp
@@ -17,10 +18,11 @@ add_library(k1batch_host OBJECT
   gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp
   gpu/staging.cpp
   ../cpu/features.cpp ../cuda/kernels/plan.cpp
-  context/break_even.cpp context/context.cpp context/known_answers.cpp
+  context/break_even.cpp context/context.cpp context/known_answers.cpp context/own_engine.cpp
   bitcoin/block.cpp bitcoin/claim.cpp bitcoin/lot.cpp
   api/batch.cpp api/batch_calls.cpp api/bitcoin_calls.cpp api/blocking_calls.cpp
-  api/context_calls.cpp api/ethereum_calls.cpp api/row_store.cpp api/signers.cpp api/status.cpp)
+  api/context_calls.cpp api/ethereum_calls.cpp api/one_row_calls.cpp api/row_store.cpp
+  api/signers.cpp api/status.cpp)
 set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})
 set(dependencies Threads::Threads)
 if(NOT K1BATCH_OWN_SECP256K1)
@@ -46,8 +48,9 @@ if(K1BATCH_STATIC)
 else()
   add_library(k1batch SHARED ${objects})
   # nodelete: an abandoned device, or a forked child's context, outlives a dlclose.
+  # now: finding a function at its first call would take 3 KiB of a caller's stack.
   target_link_options(k1batch PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete,-z,now)
   # A sanitizer's runtime is left to the program.
   if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_link_options(k1batch PRIVATE LINKER:-z,defs)

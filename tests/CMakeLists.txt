@@ -8,21 +8,28 @@ endif()
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT support/backend_test.cpp
   api/arguments_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/changing_test.cpp api/cpp_test.cpp
-  api/der_test.cpp api/ethereum_test.cpp api/files_test.cpp api/limits_test.cpp api/process_test.cpp
-  api/senders_test.cpp api/verdicts_test.cpp api/waiting_test.cpp)
+  api/der_test.cpp api/ethereum_test.cpp api/files_test.cpp api/limits_test.cpp api/one_row_test.cpp
+  api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp api/waiting_test.cpp)
 target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_readers GTest::gtest_main)
+
+# The CPU's fields, compiled as the library's are.
+add_library(k1batch_field_tests OBJECT
+  fields/avx2.cpp fields/fields_test.cpp fields/ifma.cpp fields/scalar.cpp ../cpu/features.cpp)
+target_compile_options(k1batch_field_tests PRIVATE $<TARGET_PROPERTY:k1batch_cpu,COMPILE_OPTIONS>)
+target_link_libraries(k1batch_field_tests PUBLIC k1batch_vectors GTest::gtest_main)
 
 # To the library as it is shipped.
 add_executable(k1batch-library-tests)
-target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_client k1batch)
+target_link_libraries(k1batch-library-tests PRIVATE k1batch_api_tests k1batch_field_tests k1batch_client k1batch)
 
 # And to the stand-ins for the GPU and for IFMA, beside the tests of each layer, with all bounds checked.
 add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp support/stand_in.cpp
-  support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp ../lib/ethereum/hasher.cpp)
+  support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp ../cpu/mulx.cpp ../cpu/scalar.cpp
+  ../lib/ethereum/hasher.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
-set_source_files_properties(support/ifma_twin.cpp ../cpu/avx2.cpp
+set_source_files_properties(support/ifma_twin.cpp ../cpu/avx2.cpp ../cpu/mulx.cpp ../cpu/scalar.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
-# Sanitizers get the engines through those two. Instrumenting the library's copies too takes minutes.
+# Sanitizers get the engines through those. Instrumenting the library's copies too takes minutes.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   target_compile_options(k1batch_cpu PRIVATE -fno-sanitize=address,undefined)
   # These take longer to optimize than to run.
@@ -36,7 +43,7 @@ endif()
 add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp host/checks_test.cpp
   host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
   host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp
-  host/priority_test.cpp)
+  host/own_engine_test.cpp host/priority_test.cpp host/small_curves_test.cpp)
 target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
@@ -45,6 +52,7 @@ if(K1BATCH_HAS_CUDA)
   target_include_directories(k1batch-host-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(k1batch-host-tests PRIVATE K1B_HAS_CUDA)
 endif()
+
 
 include(GoogleTest)
 set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -55,15 +63,16 @@ gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
-  support/backend_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/process_test.cpp api/senders_test.cpp api/waiting_test.cpp
-  host/dispatcher_test.cpp host/faults_test.cpp host/pipeline_test.cpp)
+  support/backend_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/process_test.cpp
+  api/senders_test.cpp api/waiting_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
+  host/own_engine_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
   PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)
 target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
 
 # The tests of verdicts, for a quick build for another CPU.
 add_executable(k1batch-verdict-tests EXCLUDE_FROM_ALL support/backend_test.cpp api/verdicts_test.cpp)
-target_link_libraries(k1batch-verdict-tests PRIVATE k1batch_soak_round k1batch GTest::gtest_main)
+target_link_libraries(k1batch-verdict-tests PRIVATE k1batch_field_tests k1batch_soak_round k1batch_client k1batch GTest::gtest_main)
 
 # Python tests. One that skips all its cases is reported as skipped.
 string(REGEX MATCH "[0-9]+" first_target "${CMAKE_CUDA_ARCHITECTURES};90")
@@ -98,7 +107,13 @@ add_executable(k1batch-trace-formulas proofs/trace_formulas.cpp)
 target_link_libraries(k1batch-trace-formulas PRIVATE k1batch_vectors)
 add_executable(k1batch-trace-lanes proofs/trace_lanes.cpp)
 target_link_libraries(k1batch-trace-lanes PRIVATE fmt::fmt)
-target_compile_options(k1batch-trace-lanes PRIVATE -O0)
+target_compile_options(k1batch-trace-lanes PRIVATE -O0 -Wno-psabi)
+add_executable(k1batch-trace-words proofs/trace_words.cpp)
+target_link_libraries(k1batch-trace-words PRIVATE fmt::fmt)
+target_compile_options(k1batch-trace-words PRIVATE -O0)
+add_python_test(proofs.words proofs/test_words.py Proofs)
+add_build_test(proofs.words_mutants proofs/test_words.py Mutants)
+add_python_test(proofs.arguments proofs/test_arguments.py)
 add_python_test(proofs.lanes proofs/test_lanes.py)
 add_python_test(proofs.formulas proofs/test_formulas.py)
 add_python_test(proofs.constants proofs/test_constants.py)

@@ -31,7 +31,7 @@ void check(k1b_status status) {
 
 // What takes about a fifth of a second on a slow machine, and far longer than a call's own start.
 Slice slice_for(const k1b_info& info) {
-  constexpr std::array<size_t, 4> kRowsByEngine = {0, 2048, 8192, 16384};
+  constexpr std::array<size_t, 5> kRowsByEngine = {0, 2048, 8192, 16384, 4096};
   const size_t on_cpu = info.threads * kRowsByEngine.at(static_cast<size_t>(info.cpu_engine));
   return {info.backend == K1B_BACKEND_CUDA ? size_t{2} << 20 : on_cpu, info.threads << 25};
 }

@@ -14,7 +14,9 @@ class Challenges {
   // Sets `hash` to the row's challenge_hash, by the time that `finish` returns.
   void add(const SchnorrRow& row, U256& hash) {
     const Sha256Block<uint32_t> signer = block_of(row.r, row.key);
-    const Sha256Block<uint32_t> message = message_block(row.short_message, kMessageSize, 0);
+    const Sha256Block<uint32_t> message =
+        block_of(std::bit_cast<Bytes32>(row.short_message),
+                 Bytes32::from({0, 0, 0, 0, 0, 0, 0, 0x80000000}));
     for (size_t i = 0; i < 16; ++i) {
       signers_.word[i][count_] = signer.word[i];
       messages_.word[i][count_] = message.word[i];

@@ -21,13 +21,18 @@ namespace k1b::inline K1B_TARGET {
 #define K1B_LARGE K1B_ALWAYS_INLINE
 #endif
 
+// An engine that must keep its code small defines this itself.
+#ifndef K1B_PRODUCT52
+#define K1B_PRODUCT52 K1B_LARGE
+#endif
+
 // The most that a limb may hold, in multiples of 2^52.
 constexpr int kMaxSize = 2048;
 
 // With a Size, each limb is at most Size * 2^52. Sums and products come in this form, and are
 // carried only if they are to be multiplied or stored.
 //
-// Without one, the value has been carried. Its top limb is below 2^49. Of the others only the low
+// Without one, the value has been carried. Its top limb is below 2^50. Of the others only the low
 // 52 bits count: what is above those is in the next limb already, and a product ignores it.
 template <class Isa, int Size = 0>
 struct Field52 : OnLanes<Field52<Isa>, Isa> {
@@ -143,8 +148,8 @@ class Columns52 {
  private:
   // A multiple of p, each of whose columns is above that of any product.
   static constexpr uint64_t kBias[10] = {
-      0x10fc1eeff87a627, 0x10ffefffffbaeef, 0x10ffefffffc2eef, 0x10ffefffffc2eef, 0x100fefffffc2eef,
-      0x100000000000000, 0x100000000000000, 0x100000000000000, 0x100000000000000, 0x800000000000};
+      0x10f84deff13211f, 0x10ffefffffb2eef, 0x10ffefffffc2eef, 0x10ffefffffc2eef, 0x100fefffffc2eef,
+      0x100000000000000, 0x100000000000000, 0x100000000000000, 0x100000000000000, 0x1000000000000};
 
   K1B_ALWAYS_INLINE void add_limb_product(int at, Words a, Words b) {
     column_[at + 1] = Isa::add_high_product(column_[at + 1], a, b);
@@ -200,24 +205,24 @@ struct Products52 {
   static constexpr int kOne = 11;
   static constexpr int kTwo = kOne + 17;  // With the bias that negates the second.
 
-  K1B_LARGE static auto product(const F& a, const F& b) {
+  K1B_PRODUCT52 static auto product(const F& a, const F& b) {
     return Columns().add_product(a, b).template reduce<kOne>();
   }
 
-  K1B_LARGE static auto square(const F& a) {
+  K1B_PRODUCT52 static auto square(const F& a) {
     return Columns().double_and_add_square(a).template reduce<kOne>();
   }
 
   template <int B>
-  K1B_LARGE static auto square_plus_twice(const F& a, const Field52<Isa, B>& b) {
+  K1B_PRODUCT52 static auto square_plus_twice(const F& a, const Field52<Isa, B>& b) {
     return Columns().add(b).double_and_add_square(a).template reduce<kOne + 2 * B>();
   }
 
-  K1B_LARGE static auto product_minus_square(const F& a, const F& b, const F& c) {
+  K1B_PRODUCT52 static auto product_minus_square(const F& a, const F& b, const F& c) {
     return Columns().double_and_add_square(c).negate().add_product(a, b).template reduce<kTwo>();
   }
 
-  K1B_LARGE static auto product_minus_product(const F& a, const F& b, const F& c, const F& d) {
+  K1B_PRODUCT52 static auto product_minus_product(const F& a, const F& b, const F& c, const F& d) {
     return Columns().add_product(c, d).negate().add_product(a, b).template reduce<kTwo>();
   }
 };

@@ -1,22 +1,11 @@
 // A group: as many rows as a vector has lanes, from their problems to their verdicts.
 #pragma once
 
-#include "cpu/engine.h"
+#include "cpu/lanes/multiplier.h"
 #include "cpu/lanes/scalars.h"
-#include "math/checks/conclusion.h"
-#include "math/curve/generator.h"
-#include "math/curve/ladder.h"
+#include "cpu/posed.h"
 
 namespace k1b::inline K1B_TARGET {
-
-// A row that is well formed.
-struct Posed {
-  Problem problem;
-  cpu::Result* result;
-  uint8_t seal;    // Of the problem.
-  bool is_tweak;   // Then a is 1.
-  bool is_intact;  // No self-check has failed.
-};
 
 // A group's rows, as conclusion.h's Problems ask for them. Spare lanes repeat a row.
 template <class F>
@@ -39,133 +28,6 @@ struct LaneRows : PerLane<Posed*, F::kLanes> {
   }
 };
 
-// The digits of a group's rows, with those of each position side by side.
-template <size_t Lanes>
-class LaneDigits {
- public:
-  struct Position : PerLane<Digit, Lanes> {
-    K1B_ALWAYS_INLINE LaneMask<Lanes> is_zero() const { return !bits(Digit::kNonzeroBit); }
-    K1B_ALWAYS_INLINE LaneMask<Lanes> is_negative() const { return bits(Digit::kNegativeBit); }
-
-    // That bit of each code. The product gathers the lowest bit of each byte in the top byte.
-    K1B_ALWAYS_INLINE LaneMask<Lanes> bits(int bit) const {
-      uint64_t codes = 0;
-      std::memcpy(&codes, this->of, Lanes);
-      const uint64_t gathered = (codes >> bit & 0x0101010101010101) * 0x0102040810204080;
-      return LaneMask<Lanes>::of_bits(static_cast<uint32_t>(gathered >> 56));
-    }
-  };
-
-  void take(const Digits (&rows)[Lanes]) {
-    for (size_t i = 0; i < sizeof(Digits); ++i) {
-      for (size_t lane = 0; lane < Lanes; ++lane)
-        at_[i].of[lane] = reinterpret_cast<const Digit*>(&rows[lane])[i];
-    }
-  }
-
-  // As `ladder` asks for them.
-  K1B_ALWAYS_INLINE Position down_to(int low, int i) const {
-    return i >= low ? at_[i] : Position{};
-  }
-
-  LaneMask<Lanes> are_intact() const {
-    PerLane<uint8_t, Lanes> sums(0);
-    for (const Position& position : at_) {
-      for (size_t lane = 0; lane < Lanes; ++lane) sums.of[lane] ^= position.of[lane].code;
-    }
-    return sums.where([](uint8_t sum) { return sum == 0; });
-  }
-
- private:
-  Position at_[sizeof(Digits)];  // The last has their parities.
-};
-
-// Computes a*P and b*G for one group after another.
-template <class F>
-class Multiplier {
- public:
-  using Factors = PerLane<Scalar<WideWords>, F::kLanes>;
-
-  [[gnu::noinline]] void multiply_generator(const Factors& k, const GeneratorTable& table) {
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      WindowDigits digits(k.of[lane]);
-      K1B_ALWAYS_UNROLL
-      for (auto& window : windows_) window.of[lane] = digits.next(kShape);
-    }
-    add_windows(table);
-  }
-
-  // Sets `a` to the point P with this x.
-  void take_key(const F& x) { a = {Jacobian<F>::from(Scaled<F>::key(x))}; }
-
-  // Returns the rows that failed a self-check.
-  MaskOf<F> multiply_key(const Factors& k) {
-    recode_all(k);
-    tabulate_key();
-    climb();
-    return K1B_FAILS(digits_.are_intact());
-  }
-
-  Scaled<F> a;
-  Jacobian<F> b;
-
- private:
-  static constexpr size_t kLanes = F::kLanes;
-  static constexpr GeneratorTable kShape = {nullptr, cpu::table_bits(kLanes)};
-  static constexpr uint32_t kWindows = kShape.windows();
-
-  // As `times_generator` asks for its digits. Their entries are fetched two windows early.
-  class Windows {
-   public:
-    Windows(const PerLane<WindowDigit, kLanes>* digits, const GeneratorTable& table)
-        : digits_(digits), next_(0) {
-      fetch(table, 0);
-      fetch(table, 1);
-    }
-
-    K1B_ALWAYS_INLINE const PerLane<WindowDigit, kLanes>& next(const GeneratorTable& table) {
-      if (next_ + 2 < kWindows) fetch(table, next_ + 2);
-      return digits_[next_++];
-    }
-
-   private:
-    K1B_ALWAYS_INLINE void fetch(const GeneratorTable& table, uint32_t window) const {
-      for (const WindowDigit& digit : digits_[window].of)
-        __builtin_prefetch(&digit.in(table, window));
-    }
-
-    const PerLane<WindowDigit, kLanes>* digits_;
-    uint32_t next_;
-  };
-
-  [[gnu::noinline, gnu::flatten]] void add_windows(const GeneratorTable& table) {
-    b = times_generator(F(), Windows(windows_, table), table);
-  }
-
-  [[gnu::noinline]] void recode_all(const Factors& k) {
-    Recoder recoders[kLanes];
-    Digits rows[kLanes];
-    for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane] = Recoder(k.of[lane]);
-    for (int first = 0; first < kDigitCount; first += 4) {
-      for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].write_four(first, rows[lane]);
-    }
-    for (size_t lane = 0; lane < kLanes; ++lane) recoders[lane].finish(rows[lane]);
-    digits_.take(rows);
-  }
-
-  [[gnu::noinline]] void tabulate_key() {
-    multiples_.z = tabulate(Affine<F>{a.point.x, a.point.y}, multiples_);
-  }
-
-  [[gnu::noinline, gnu::flatten]] void climb() {
-    a = {ladder(F(), digits_, 0, kDigitCount, multiples_)};
-  }
-
-  Multiples<F> multiples_;
-  LaneDigits<kLanes> digits_;
-  PerLane<WindowDigit, kLanes> windows_[kWindows];
-};
-
 // Its rows are all recoveries, or none of them is.
 template <class F>
 struct Group {
@@ -177,7 +39,7 @@ struct Group {
   F inverse_denominator;
   F root;  // For recoveries: the root_candidate of P's y^2.
 
-  bool recovers() const { return problems.rows.of[0]->problem.goal == Goal::kOutput; }
+  bool recovers() const { return problems.rows.of[0]->recovers(); }
 
   bool divides() const {
     return any(problems.rows.where([](const Problem& problem) { return problem.divides(); }));
@@ -187,15 +49,24 @@ struct Group {
     return states.where([](State state) { return state == State::kFractions; });
   }
 
-  // All that comes before the shared inversion.
-  void conclude(Multiplier<F>& multiplier, const GeneratorTable& table) {
-    const LaneRows<F>& rows = problems.rows;
-    multiplier.take_key(problems.x());
-    // Tweaks come after all others, so a group that starts with one needs no ladder.
-    if (!rows.of[0]->is_tweak) rows.mark_damaged(multiplier.multiply_key(divided(&Problem::a)));
-    multiplier.multiply_generator(divided(&Problem::b), table);
+  // Tweaks come after all others, so a group that starts with one needs no ladder.
+  bool climbs() const { return !problems.rows.of[0]->is_tweak; }
+
+  void start_recoding(auto& recoder) const {
+    if (climbs()) recoder.start(divided(&Problem::a));
+  }
+
+  // All that comes before the shared inversion. Needs its recoding to have started, and starts that
+  // of the next group, if there is one.
+  void conclude(auto& multiplier, const GeneratorTable& table, const Group* next) {
+    multiply(multiplier, table, next);
     fractions = {};
-    recovers() ? conclude_recoveries(multiplier) : conclude_others(multiplier);
+    if (recovers()) {
+      add(multiplier.a, multiplier.b);
+      conclude_recoveries(multiplier.b);
+    } else {
+      conclude_others(multiplier.a, multiplier.b);
+    }
   }
 
   // All that comes after it.
@@ -206,7 +77,7 @@ struct Group {
     if (recovers()) write_keys(keys, addresses);
     for (size_t lane = 0; lane < F::kLanes; ++lane) {
       const Posed& row = *problems.rows.of[lane];
-      row.result->finding = finding_of(row, states.of[lane], outcomes.of[lane]);
+      row.result->finding = row.finding(states.of[lane], outcomes.of[lane]);
     }
   }
 
@@ -218,23 +89,29 @@ struct Group {
     return k.rows();
   }
 
-  [[gnu::noinline]] void conclude_recoveries(const Multiplier<F>& multiplier) {
-    states = conclude_with_root(problems, with_parity(problems, root), multiplier.a, multiplier.b,
-                                fractions);
+  // These are calls, and none from another, so that their large frames share the caller's stack.
+  [[gnu::noinline]] void multiply(auto& multiplier, const GeneratorTable& table,
+                                  const Group* next) const {
+    if (climbs()) multiplier.take_digits();
+    if (next != nullptr) next->start_recoding(multiplier.recoder);
+    multiplier.windows.start(divided(&Problem::b), table);
+    multiplier.take_key(problems.x());
+    if (climbs()) problems.rows.mark_damaged(multiplier.multiply_key());
+    multiplier.multiply_generator(table);
   }
 
-  [[gnu::noinline]] void conclude_others(const Multiplier<F>& multiplier) {
-    states = solve_for_y(problems, multiplier.a, multiplier.b, fractions);
+  [[gnu::noinline]] void add(const Scaled<F>& a, Jacobian<F>& b) {
+    root = with_parity(problems, root);
+    b = a.unscale(root) + b;
   }
 
-  static cpu::Finding finding_of(const Posed& row, State state, Outcome outcome) {
-    using cpu::Finding;
-    if (K1B_FAILS(row.is_intact && row.seal == row.problem.seal().byte())) return Finding::kDamaged;
-    if (state == State::kPosed) return Finding::kRare;
-    if (state == State::kRejected) return Finding::kInvalid;
-    if (state != State::kFractions) return Finding::kDamaged;
-    if (outcome == Outcome::kValid) return Finding::kValid;
-    return outcome == Outcome::kInvalid ? Finding::kInvalid : Finding::kDamaged;
+  [[gnu::noinline]] void conclude_recoveries(const Jacobian<F>& sum) {
+    states = conclude_with_sum(
+        problems, root, [&]() -> auto& { return sum; }, fractions);
+  }
+
+  [[gnu::noinline]] void conclude_others(const Scaled<F>& a, const Jacobian<F>& b) {
+    states = solve_for_y(problems, a, b, fractions);
   }
 
   [[gnu::noinline]] void write_keys(const Affine<F>& keys, bool addresses) const {

@@ -2,14 +2,17 @@
 //
 // Such a field derives from OnLanes, and has an array `limb` of vectors, from_words, and to_words,
 // which gives the representative below p. Its class of instructions, Isa, has kLanes, a vector
-// Words of so many uint64_t, a vector HalfWords of twice as many uint32_t, and:
+// Words of so many uint64_t, a vector HalfWords of twice as many uint32_t, the
+// carry chains OneWord of cpu/scalar/, and:
 //
 //   zeros(words)                 Bit i says whether lane i is 0
 //   blend(bits, theirs, others)  Lane i of `theirs` where bit i is set, and otherwise of `others`
 //   transpose(rows, words)       Sets lane i of the 4 words from the 32 bytes at rows[i]
 #pragma once
 
-#include "cpu/integers.h"
+#include <cstring>
+
+#include "cpu/scalar/field64.h"
 #include "math/field.h"
 
 namespace k1b::inline K1B_TARGET {
@@ -240,9 +243,34 @@ K1B_ALWAYS_INLINE Both<F> square(const Both<F>& a) {
   return {first, second};
 }
 
+// ---- Inverses ----
+
+// Needs no lane to be 0. The lanes share one inversion, which a lone row is quicker at.
+template <class T, size_t Lanes>
+K1B_INLINE PerLane<T, Lanes> inverses(const PerLane<T, Lanes>& rows, const T& one) {
+  struct Values {
+    const PerLane<T, Lanes>& rows;
+    PerLane<T, Lanes>& inverted;
+
+    static bool has(uint32_t /*lane*/) { return true; }
+    const T& of(uint32_t lane) const { return rows.of[lane]; }
+    T& inverse_of(uint32_t lane) const { return inverted.of[lane]; }
+  };
+  PerLane<T, Lanes> inverted;
+  invert_together(Values{rows, inverted}, Lanes, one);
+  return inverted;
+}
+
 template <IsOnLanes F>
-K1B_INLINE F inverse(const F& a) {
-  return inverse_by_power(a);
+[[gnu::noinline]] F inverse(const F& a) {
+  using One = Field64<typename F::Instructions::OneWord>;
+  PerLane<U256, F::kLanes> bits = a.canonical();
+  PerLane<One, F::kLanes> rows;
+  for (size_t lane = 0; lane < F::kLanes; ++lane) rows.of[lane] = One::from(bits.of[lane]);
+  rows = inverses(rows, One::from({1}));
+  for (size_t lane = 0; lane < F::kLanes; ++lane) bits.of[lane] = rows.of[lane].canonical();
+  return F::pick(
+      bits, [](const U256& each) -> auto& { return each; });
 }
 
 }  // namespace k1b::inline K1B_TARGET

@@ -3,14 +3,11 @@
 #pragma once
 
 #include "cpu/lanes/challenges.h"
-#include "cpu/lanes/generator_table.h"
 #include "cpu/lanes/group.h"
 
 namespace k1b::inline K1B_TARGET {
 
-static_assert(cpu::kRowSize == kMaxRowSize);
-
-template <class F>
+template <class F, uint32_t TableBits>
 class Judge {
  public:
   void run(const GeneratorTable& table, cpu::Pass& pass, size_t count, bool addresses) {
@@ -20,7 +17,9 @@ class Judge {
     if (group_count_ == 0) return;
     invert_divisors();
     take_roots();
-    for (uint32_t i = 0; i < group_count_; ++i) groups_[i].conclude(multiplier_, table);
+    groups_[0].start_recoding(multiplier_.recoder);
+    for (uint32_t i = 0; i < group_count_; ++i)
+      groups_[i].conclude(multiplier_, table, i + 1 < group_count_ ? &groups_[i + 1] : nullptr);
     invert_denominators();
     for (uint32_t i = 0; i < group_count_; ++i) groups_[i].write_results(addresses);
   }
@@ -68,23 +67,11 @@ class Judge {
   [[gnu::noinline]] void pose_rows(cpu::Pass& pass, size_t count) {
     posed_count_ = 0;
     for (size_t i = 0; i < count; ++i) {
-      pass.results[i].finding = cpu::Finding::kDamaged;
-      visit_row(pass.rows[i], [&](const auto& row) {
-        Posed& posed = posed_[posed_count_];
-        const SchnorrRow* hashed = with_usual_message(pass.rows[i]);
-        const bool is_well_formed = hashed != nullptr
-                                        ? pose_hashed<F>(*hashed, challenges_[i], posed.problem)
-                                        : pose<F>(row, pass.long_messages[i], posed.problem);
-        if (!is_well_formed) {
-          pass.results[i].finding = cpu::Finding::kInvalid;
-          return;
-        }
-        posed.result = &pass.results[i];
-        posed.seal = posed.problem.seal().byte();
-        posed.is_tweak = row.header.check == Check::kTweak;
-        posed.is_intact = true;
+      const U256* challenge =
+          with_usual_message(pass.rows[i]) != nullptr ? &challenges_[i] : nullptr;
+      Posed& posed = posed_[posed_count_];
+      if (posed.take<F>(pass.rows[i], pass.long_messages[i], pass.results[i], challenge))
         ++posed_count_;
-      });
     }
   }
 
@@ -102,9 +89,9 @@ class Judge {
         lane = (lane + 1) % F::kLanes;
       }
     };
-    place([](const Posed& row) { return row.problem.goal == Goal::kOutput; });
+    place([](const Posed& row) { return row.recovers(); });
     lane = 0;
-    place([](const Posed& row) { return row.problem.goal != Goal::kOutput && !row.is_tweak; });
+    place([](const Posed& row) { return !row.recovers() && !row.is_tweak; });
     place([](const Posed& row) { return row.is_tweak; });
   }
 
@@ -121,18 +108,29 @@ class Judge {
     const auto square_at = [&](uint32_t i) { return y_squared(groups_[i].problems.x()); };
     uint32_t i = 0;
     for (; recovers(i + 1); i += 2) {
-      const Both<F> roots = root_candidate(Both<F>{square_at(i), square_at(i + 1)});
+      paired_powers_[0] = {square_at(i), square_at(i + 1)};
+      const Both<F> roots = root_of(paired_powers_);
       groups_[i].root = roots.first;
       groups_[i + 1].root = roots.second;
     }
-    if (recovers(i)) groups_[i].root = root_candidate(square_at(i));
+    if (recovers(i)) {
+      powers_[0] = square_at(i);
+      groups_[i].root = root_of(powers_);
+    }
+  }
+
+  template <class T>
+  [[gnu::noinline]] static T root_of(T (&powers)[kRootLinks + 1]) {
+    return root_from(powers);
   }
 
   [[gnu::noinline]] void invert_denominators() {
     invert_together(Denominators{groups_}, group_count_, F::from({1}));
   }
 
-  Multiplier<F> multiplier_;
+  Multiplier<F, TableBits> multiplier_;
+  F powers_[kRootLinks + 1];  // Of a root.
+  Both<F> paired_powers_[kRootLinks + 1];
   Group<F> groups_[cpu::kPassRows / F::kLanes + 1];
   Posed posed_[cpu::kPassRows];
   U256 challenges_[cpu::kPassRows];
@@ -140,26 +138,16 @@ class Judge {
   uint32_t posed_count_;
 };
 
-// A T in the pass's working memory, with no initial value.
-template <class T>
-T& in_scratch(cpu::Pass& pass) {
-  static_assert(sizeof(T) <= sizeof pass.scratch && std::is_trivially_default_constructible_v<T>);
-  return *new (pass.scratch) T;
-}
-
-template <class F>
-void build_table(cpu::Table& table, cpu::Pass& pass) {
-  in_scratch<TableBuilder<F>>(pass).build(view_of<F>(table));
-}
-
-template <class F>
+template <class F, uint32_t TableBits>
 void judge_pass(const cpu::Table& table, cpu::Pass& pass, size_t count, bool addresses) {
-  in_scratch<Judge<F>>(pass).run(view_of<F>(table), pass, count, addresses);
+  const GeneratorTable view = {view_of(table).entries, TableBits};
+  in_scratch<Judge<F, TableBits>>(pass.scratch).run(view, pass, count, addresses);
 }
 
-template <class F>
-constexpr cpu::Engine engine_of() {
-  return {F::kLanes, build_table<F>, judge_pass<F>};
+template <class F, uint32_t BestTableBits>
+constexpr cpu::Engine engine_of(size_t fewest_rows) {
+  constexpr uint32_t kBits = cpu::Table::usual(BestTableBits);
+  return {F::kLanes, fewest_rows, kBits, judge_pass<F, kBits>};
 }
 
 }  // namespace k1b::inline K1B_TARGET

@@ -109,20 +109,9 @@ K1B_INLINE LaneMask<Isa::kLanes> operator==(const Scalars<Isa>& a, const Scalars
   return LaneMask<Isa::kLanes>::of_bits(Isa::zeros(difference));
 }
 
-// Needs no lane to be 0. The lanes share one inversion, which a lone row is quicker at.
 template <class Isa>
 K1B_INLINE Scalars<Isa> inverse(const Scalars<Isa>& a) {
-  struct Lanes {
-    const typename Scalars<Isa>::Rows values;
-    mutable typename Scalars<Isa>::Rows inverses;
-
-    static bool has(uint32_t /*lane*/) { return true; }
-    const Scalar<WideWords>& of(uint32_t lane) const { return values.of[lane]; }
-    Scalar<WideWords>& inverse_of(uint32_t lane) const { return inverses.of[lane]; }
-  };
-  const Lanes lanes = {a.rows(), {}};
-  invert_together(lanes, Isa::kLanes, Scalar<WideWords>{{1}});
-  return Scalars<Isa>::from(lanes.inverses);
+  return Scalars<Isa>::from(inverses(a.rows(), Scalar<WideWords>{{1}}));
 }
 
 }  // namespace k1b::inline K1B_TARGET

@@ -11,13 +11,7 @@ namespace {
 using k1b::deref;
 using k1b::enter;
 using k1b::require;
-
-// Writes a struct to a caller whose header may be older or newer than the library.
-template <class Struct>
-void write_sized(const Struct& value, void* destination, size_t size) {
-  std::memset(destination, 0, size);
-  std::memcpy(destination, &value, std::min(size, sizeof value));
-}
+using k1b::write_sized;
 
 k1b_config default_config(size_t size) {
   return {size, K1B_BACKEND_AUTO, 0, 0, 10'000, uint64_t{1} << 30, 0, K1B_ENGINE_BEST};
@@ -47,8 +41,8 @@ k1b_config checked(const k1b_config* given) {
 const char* k1b_version(void) { return K1B_VERSION; }
 
 const char* k1b_engine_name(k1b_engine engine) {
-  constexpr const char* kNames[] = {"best", "libsecp256k1", "avx2", "ifma"};
-  return engine >= K1B_ENGINE_BEST && engine <= K1B_ENGINE_IFMA ? kNames[engine] : nullptr;
+  constexpr const char* kNames[] = {"best", "libsecp256k1", "avx2", "ifma", "scalar"};
+  return engine >= K1B_ENGINE_BEST && engine <= K1B_ENGINE_SCALAR ? kNames[engine] : nullptr;
 }
 
 void k1b_config_init(k1b_config* config, size_t size) {

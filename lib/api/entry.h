@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+#include <cstring>
 #include <initializer_list>
 
 #include "lib/base/error.h"
@@ -36,6 +38,13 @@ k1b_status enter(Work work) noexcept {
 
 inline void require_all(std::initializer_list<const void*> pointers) {
   for (const void* each : pointers) require(each != nullptr, K1B_ERROR_NULL_POINTER);
+}
+
+// Writes a struct to a caller whose header may be older or newer than the library.
+template <class Struct>
+void write_sized(const Struct& value, void* destination, size_t size) {
+  std::memset(destination, 0, size);
+  std::memcpy(destination, &value, std::min(size, sizeof value));
 }
 
 template <class T>

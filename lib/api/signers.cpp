@@ -19,12 +19,12 @@ class Stragglers {
     for (size_t row = 0; call.count <= kMostRows && row < call.count; ++row) {
       if (call.items.size_at(row) <= kLongerThan) continue;
       if (found == kMost) return;
-      rows_.at(found++) = row;
+      rows_.at(found++) = static_cast<uint16_t>(row);
     }
     if (found == call.count) return;
     // The longest goes to the first thread. Unlike std::sort, this is safe if a size changes.
     for (; count_ < found; ++count_) {
-      size_t* const next = &rows_.at(count_);
+      uint16_t* const next = &rows_.at(count_);
       std::iter_swap(next, std::max_element(next, rows_.data() + found, [&](size_t a, size_t b) {
                        return call.items.size_at(a) < call.items.size_at(b);
                      }));
@@ -53,7 +53,7 @@ class Stragglers {
   const Signers& call_;
   size_t count_ = 0;
   std::array<k1b_bytes, kMost> items_{};
-  std::array<size_t, kMost> rows_{};
+  std::array<uint16_t, kMost> rows_{};
   std::array<uint8_t, kMost> valid_{};
   std::array<Address, kMost> addresses_{};
 };

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include "lib/base/engines.h"
+
 using State = k1b_guess::State;
 
 namespace k1b::bitcoin {
@@ -34,7 +36,7 @@ k1b_block::k1b_block(k1b_context& context, size_t max_rows)
       info_(context.info()) {}
 
 bool k1b_block::is_worth_deferring(size_t hashed_size) const {
-  const bool is_quick = has_gpu() || info_.cpu_engine != K1B_ENGINE_LIBSECP256K1;
+  const bool is_quick = has_gpu() || k1b::allows(info_.cpu_engine, K1B_ENGINE_AVX2);
   return is_quick && hashed_size <= kMostHashed && rows_ < max_rows_ &&
          wasted_rows_ <= kFreeWaste + rows_ / kRowsPerWasted;
 }

@@ -1,6 +1,5 @@
 #include "lib/context/context.h"
 
-#include "lib/cpu/libsecp256k1.h"
 #include "lib/ethereum/hasher.h"
 
 using k1b::Error;
@@ -14,11 +13,7 @@ using k1b::ethereum::Hasher;
 
 namespace {
 
-void test_libsecp256k1() {
-  const auto reference = [](const Work& work) { run_on_libsecp256k1(work, 0, work.count, 1); };
-  require(k1b::passes_self_test(reference), K1B_ERROR_SELF_TEST);
-  k1b::libsecp256k1::self_test();
-}
+void test_libsecp256k1() { require(k1b::libsecp256k1_passes_self_test(), K1B_ERROR_SELF_TEST); }
 
 // Only the reference keeps away from the vectors altogether.
 size_t hash_width_for(const k1b_config& config) {
@@ -37,8 +32,8 @@ k1b_context::k1b_context(const k1b_config& config)
                : k1b_engine{K1B_ENGINE_LIBSECP256K1},
            config.threads, hash_width_for(config)) {
   test_libsecp256k1();
-  test_engine();
   test_hasher();
+  test_engine();
   // CUDA starts before the pool, which under a limit on tasks takes all that are left.
   if (backend_ == K1B_BACKEND_AUTO || backend_ == K1B_BACKEND_CUDA) {
     give_up_gpu_unless([&] {
@@ -88,15 +83,25 @@ k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernel
 
 // Returns whether it passed. The known answers have rare rows among them, and no damaged ones.
 bool k1b_context::test_engine() {
-  if (cpu_.engine() == K1B_ENGINE_LIBSECP256K1) return true;
   constexpr size_t kRows = 24;  // Every lane, in a pair of groups and in one more.
   size_t damaged = 0;
-  const bool right =
-      k1b::passes_self_test([&](const Work& work) { damaged += cpu_.run(work).damaged; }, kRows);
-  if (right && damaged == 0) return true;
-  cpu_.give_up_engine();
-  cpu_.faults += std::max<size_t>(damaged, 1);
-  return false;
+  const auto usual = [&](const Work& work) { damaged += cpu_.run(work).damaged; };
+  const auto without_pass = [&](const Work& work) {
+    const k1b::Range range = {&work, 0, 1};
+    damaged += cpu_.run_without_pass({&range, 1}).damaged;
+  };
+  const bool has_engine = cpu_.engine() != K1B_ENGINE_LIBSECP256K1;
+  if (has_engine) {
+    const bool right = k1b::passes_self_test(usual, kRows) &&
+                       k1b::passes_self_test_alone(without_pass) &&
+                       (cpu_.engine() != K1B_ENGINE_IFMA || k1b::passes_self_test_alone(usual));
+    if (right && damaged == 0) return true;
+    cpu_.give_up_engine();
+    cpu_.faults += std::max<size_t>(damaged, 1);
+  }
+  // libsecp256k1 has had its rows. Nothing can take the parser's place.
+  require(k1b::finds_known_sender(usual), K1B_ERROR_SELF_TEST);
+  return !has_engine;
 }
 
 // Returns whether it passed. A wrong digest would give a valid, false sender.
@@ -117,8 +122,8 @@ void k1b_context::test_gpu() {
 
 void k1b_context::self_test() {
   test_libsecp256k1();
-  const bool engine_passed = test_engine();
-  require(test_hasher() && engine_passed, K1B_ERROR_SELF_TEST);
+  const bool hasher_passed = test_hasher();
+  require(test_engine() && hasher_passed, K1B_ERROR_SELF_TEST);
   const Error absent = why_no_gpu();
   if (!gpu_ || absent.failed()) return require(backend_ != K1B_BACKEND_CUDA, absent.status);
   const Error error = error_of([&] { test_gpu(); });

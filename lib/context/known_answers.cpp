@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "lib/cpu/cpu.h"
 #include "lib/ethereum/transaction_rows.h"
 #include "lib/request/columns.h"
 
@@ -139,14 +141,15 @@ class LosingRows final : public Rows {
   const Rows& rows_;
 };
 
-bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
+// Needs room for a verdict and a message of each sample.
+bool answers(Check check, std::span<Sample> samples, uint8_t* valid, k1b_bytes* messages,
+             const Backend& backend) {
   Sample& first = samples.front();
   const auto at = [&](size_t offset) { return k1b_in{&first.bytes.at(offset), sizeof(Sample)}; };
-  std::vector<uint8_t> valid(samples.size(), 2);
-  std::vector<k1b_bytes> messages;
+  std::fill_n(valid, samples.size(), 2);
   const auto run = [&](const auto& columns, k1b_out key = {}, k1b_out address = {}) {
     const ColumnRows rows(columns);
-    backend({&rows, samples.size(), {valid.data(), key, address}});
+    backend({&rows, samples.size(), {valid, key, address}});
   };
   switch (check) {
     case Check::kEcdsa:
@@ -157,15 +160,16 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
           {&first.address, sizeof(Sample)});
       break;
     case Check::kSchnorr:
-      for (const Sample& each : samples) messages.push_back({&each.bytes.at(96), each.last_size});
-      run(MessageColumns{messages.data(), at(0), at(64)});
+      for (size_t i = 0; i < samples.size(); ++i)
+        messages[i] = {&samples[i].bytes.at(96), samples[i].last_size};
+      run(MessageColumns{messages, at(0), at(64)});
       break;
     case Check::kTweak:
       run(TweakColumns{at(0), at(32), at(64), at(96)});
       break;
   }
   return std::equal(
-      samples.begin(), samples.end(), valid.begin(), [&](const Sample& sample, uint8_t verdict) {
+      samples.begin(), samples.end(), valid, [&](const Sample& sample, uint8_t verdict) {
         if (verdict != sample.expected) return false;
         return check != Check::kRecover || verdict == 0 ||
                (std::equal(sample.key.begin(), sample.key.end(), &sample.bytes[kKeyOffset]) &&
@@ -174,8 +178,27 @@ bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
       });
 }
 
-// The transaction whole, and cut short.
-bool finds_sender(const Backend& backend) {
+bool answers(Check check, std::vector<Sample> samples, const Backend& backend) {
+  std::vector<uint8_t> valid(samples.size());
+  std::vector<k1b_bytes> messages(samples.size());
+  return answers(check, samples, valid.data(), messages.data(), backend);
+}
+
+template <class Visit>
+void for_each_sample(Check check, Visit visit) {
+  for (const KnownAnswer& known : kKnownAnswers) {
+    if (known.check != check) continue;
+    visit(decode(known));
+    visit(spoil(known));
+  }
+  for (const std::string_view y : kNearMisses) {
+    if (check == Check::kEcdsa) visit(miss_narrowly(y));
+  }
+}
+
+}  // namespace
+
+bool finds_known_sender(const Backend& backend) {
   std::array<uint8_t, kKnownTransaction.size() / 2> bytes{};
   const size_t size = from_hex(kKnownTransaction, bytes.data()) - sizeof(Address);
   const k1b_bytes items[] = {{bytes.data(), size}, {bytes.data(), size - 1}};
@@ -187,8 +210,6 @@ bool finds_sender(const Backend& backend) {
          std::equal(bytes.begin() + size, bytes.end(), addresses[0]);
 }
 
-}  // namespace
-
 bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
   const KnownAnswer* ordinary = kKnownAnswers;
   while (ordinary->check != check) ++ordinary;
@@ -198,18 +219,32 @@ bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
 bool passes_self_test(const Backend& backend, size_t least_rows) {
   for (const Check check : kChecks) {
     std::vector<Sample> samples;
-    for (const KnownAnswer& known : kKnownAnswers) {
-      if (known.check == check) samples.insert(samples.end(), {decode(known), spoil(known)});
-    }
-    for (const std::string_view y : kNearMisses) {
-      if (check == Check::kEcdsa) samples.push_back(miss_narrowly(y));
-    }
+    for_each_sample(check, [&](const Sample& sample) { samples.push_back(sample); });
     // An odd period brings the valid rows to even places and to odd ones.
     samples.push_back(samples.front());
     for (size_t i = 0; samples.size() < least_rows; ++i) samples.push_back(samples[i]);
     if (!answers(check, std::move(samples), backend)) return false;
   }
-  return finds_sender(backend);
+  return finds_known_sender(backend);
+}
+
+bool passes_self_test_alone(const Backend& backend) {
+  bool right = true;
+  for (const Check check : kChecks) {
+    for_each_sample(check, [&](Sample sample) {
+      uint8_t valid = 0;
+      k1b_bytes message = {};
+      right = right && answers(check, {&sample, 1}, &valid, &message, backend);
+    });
+  }
+  return right;
+}
+
+bool libsecp256k1_passes_self_test() {
+  if (!passes_self_test_alone([](const Work& work) { run_alone({}, {&work, 0, 1}, 1); }))
+    return false;
+  libsecp256k1::self_test();
+  return true;
 }
 
 bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu) {

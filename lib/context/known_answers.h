@@ -13,9 +13,18 @@ using Backend = std::function<void(const Work&)>;
 // are ordinary and valid.
 bool answers_valid_rows(Check check, size_t count, const Backend& backend);
 
+// The same for a transaction, whole and cut short.
+bool finds_known_sender(const Backend& backend);
+
 // The same for all four checks and a transaction, with invalid rows and rows that take the rare
 // paths among them. They repeat to make up `least_rows` a call.
 bool passes_self_test(const Backend& backend, size_t least_rows = 0);
+
+// The same but for the transaction, a row at a time. It allocates nothing.
+bool passes_self_test_alone(const Backend& backend);
+
+// Whether libsecp256k1 passes that, and its own self-test.
+bool libsecp256k1_passes_self_test();
 
 // Forces a lost carry on a row of each check. Returns whether each was redone, and rightly.
 bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu);

@@ -1,42 +1,11 @@
 #include "lib/cpu/cpu.h"
 
 #include "lib/base/cpus.h"
-#include "lib/cpu/libsecp256k1.h"
+#include "lib/base/engines.h"
 #include "lib/ethereum/decoder.h"
 
 namespace k1b {
 namespace {
-
-// Writes libsecp256k1's results for row `index`.
-struct Judge {
-  const Work& work;
-  size_t index;
-
-  void operator()(const EcdsaRow& row) const { put(libsecp256k1::verifies(row)); }
-  void operator()(const TweakRow& row) const { put(libsecp256k1::verifies(row)); }
-
-  void operator()(const SchnorrRow& row) const {
-    put(libsecp256k1::verifies(
-        row, row.has_long_message() ? work.rows->outside(index).data : row.short_message));
-  }
-
-  void operator()(const RecoverRow& row) const {
-    Key65 key{};
-    Address address{};
-    const bool valid = libsecp256k1::recovers(row, key);
-    if (valid && work.outputs.wants_address()) {
-      Bytes32 xy[2];
-      std::memcpy(xy, &key[1], sizeof xy);
-      address = ethereum_address(xy[0], xy[1]);
-    }
-    put(valid, key, address);
-  }
-
-  void put(bool valid, const Key65& key = {}, const Address& address = {}) const {
-    if (!valid) return work.outputs.reject(index);
-    work.outputs.accept(index, &key[1], &address);
-  }
-};
 
 // Not inlined, so that the engine can have its stack afterwards.
 [[gnu::noinline]] void decode_transactions(std::span<const Range> ranges, uint8_t* packed,
@@ -63,78 +32,106 @@ void pack(std::span<const Range> ranges, uint8_t* destination, size_t hash_width
   if (shape.has_transactions != 0) decode_transactions(ranges, destination, hash_width);
 }
 
+const uint8_t* long_message_of(const uint8_t* packed, const Work& work, size_t row) {
+  return has_long_message(packed) ? work.rows->outside(row).data : nullptr;
+}
+
 }  // namespace
 
-void run_on_libsecp256k1(const Work& work, size_t first, size_t last, size_t hash_width) {
-  constexpr size_t kAtOnce = 8;  // Transactions are hashed side by side.
-  alignas(16) uint8_t packed[kAtOnce][kMaxRowSize];
-  for (; first < last; first += kAtOnce) {
-    const Range range = {&work, first, static_cast<uint32_t>(std::min(kAtOnce, last - first))};
-    pack({&range, 1}, packed[0], hash_width);
-    for (size_t i = 0; i < range.count; ++i) visit_row(packed[i], Judge{work, first + i});
+Leftovers run_alone(const LoneRows& engines, const Range& range, size_t hash_width,
+                    cpu::SpreadScratch* scratch) {
+  const Work& work = *range.work;
+  Leftovers left;
+  for (size_t row = range.first; row < range.first + range.count; ++row) {
+    alignas(16) uint8_t packed[kMaxRowSize];
+    const Range one = {&work, row, 1};
+    pack({&one, 1}, packed, hash_width);
+    cpu::Result result;
+    engines.judge({packed, long_message_of(packed, work, row), work.outputs.wants_address()},
+                  result, scratch, left);
+    deliver(result, work.outputs, row);
   }
+  return left;
 }
 
 Cpu::Cpu(k1b_engine most, size_t threads, size_t hash_width) : hash_width_(hash_width) {
-  for (const auto& [name, lanes] : {std::pair{K1B_ENGINE_AVX2, cpu::avx2_engine()},
-                                    std::pair{K1B_ENGINE_IFMA, cpu::ifma_engine()}}) {
-    if (lanes == nullptr || (most != K1B_ENGINE_BEST && name > most)) continue;
+  const cpu::ScalarEngine& scalar = cpu::scalar_engine();
+  const std::pair<k1b_engine, const cpu::Engine*> engines[] = {
+      {K1B_ENGINE_SCALAR, &scalar},
+      {K1B_ENGINE_AVX2, cpu::avx2_engine()},
+      {K1B_ENGINE_IFMA, cpu::ifma_engine()}};
+  for (const auto& [name, each] : engines) {
+    if (each == nullptr || !allows(most, name)) continue;
     engine_ = name;
-    lanes_ = lanes;
+    together_ = each;
   }
-  if (lanes_ == nullptr) return;
-  table_ = std::make_unique_for_overwrite<cpu::Table>();
+  if (together_ == nullptr) return;
+  const uint32_t bits = together_->table_bits;
+  table_ = std::make_unique_for_overwrite<cpu::Table::Entry[]>(cpu::Table::entries_for(bits));
+  alone_ = {
+      {table_.get(), bits}, &scalar, engine_ == K1B_ENGINE_IFMA ? cpu::spread_engine() : nullptr};
+  scalar.build_table(alone_.table);
   // Callers work too, and a thread may lose its CPU in the middle of a pass.
   passes_.emplace(2 * std::max(threads, usable_cpu_count()));
-  lanes_->build_table(*table_, *passes_->borrow());
 }
 
-Cpu::Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
-  // A group takes about as long as libsecp256k1 does for one row.
-  PassPool::Loan pass =
-      count > 1 && engine_ != K1B_ENGINE_LIBSECP256K1 ? passes_->borrow() : PassPool::Loan();
-  if (!pass) {
-    for (const Range& range : ranges)
-      run_on_libsecp256k1(*range.work, range.first, range.first + range.count, hash_width_);
-    return {};
-  }
+Leftovers Cpu::run_without_pass(std::span<const Range> ranges) const {
+  const LoneRows engines = engine_ == K1B_ENGINE_LIBSECP256K1 ? LoneRows{} : alone_;
+  Leftovers left;
+  for (const Range& range : ranges) left.damaged += run_alone(engines, range, hash_width_).damaged;
+  return left;
+}
+
+Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
+  const bool needs_pass =
+      engine_ != K1B_ENGINE_LIBSECP256K1 && (count > 1 || alone_.spread != nullptr);
+  const PassPool::Loan pass = needs_pass ? passes_->borrow() : PassPool::Loan();
+  if (!pass) return run_without_pass(ranges);
   pack(ranges, pass->rows[0], hash_width_);
   bool addresses = false;
   for (const Range& range : ranges) {
-    const Rows& rows = *range.work->rows;
-    for (size_t i = 0; i < range.count; ++i) {
-      const size_t place = range.place + i;
-      pass->long_messages[place] =
-          has_long_message(pass->rows[place]) ? rows.outside(range.first + i).data : nullptr;
-    }
+    for (size_t i = 0, place = range.place; i < range.count; ++i, ++place)
+      pass->long_messages[place] = long_message_of(pass->rows[place], *range.work, range.first + i);
     addresses |= range.work->outputs.wants_address();
   }
-  lanes_->judge(*table_, *pass, count, addresses);
+
+  // The last few rows go alone, if they would leave most of a vector idle.
+  const bool is_scalar = count < together_->fewest_rows && alone_.spread == nullptr;
+  const cpu::Engine& engine = is_scalar ? *alone_.scalar : *together_;
+  const size_t last = count % engine.lanes;
+  const size_t shared = last < engine.fewest_rows ? count - last : count;
+  if (shared > 0) engine.judge(alone_.table, *pass, shared, addresses);
   Leftovers left;
   for (const Range& range : ranges) {
-    for (size_t i = 0, row = range.first; i < range.count; ++i, ++row) {
-      const cpu::Result& result = pass->results[range.place + i];
-      if (result.finding == cpu::Finding::kValid) {
-        range.work->outputs.accept(row, result.key, result.address);
-      } else if (result.finding == cpu::Finding::kInvalid) {
-        range.work->outputs.reject(row);
+    const Outputs& outputs = range.work->outputs;
+    for (size_t i = 0, place = range.place; i < range.count; ++i, ++place) {
+      const cpu::LoneRow row = {pass->rows[place], pass->long_messages[place],
+                                outputs.wants_address()};
+      cpu::Result& result = pass->results[place];
+      if (place >= shared || result.finding == cpu::Finding::kRare) {
+        left.rare += place < shared ? 1 : 0;
+        alone_.judge(row, result, &pass->spread_scratch, left);
       } else {
-        ++(result.finding == cpu::Finding::kRare ? left.rare : left.damaged);
-        run_on_libsecp256k1(*range.work, row, row + 1, hash_width_);
+        LoneRows::mend(row, result, left);
       }
+      deliver(result, outputs, range.first + i);
     }
   }
   return left;
 }
 
-// A row takes libsecp256k1 tens of microseconds. A pass costs the lanes as much as two rows,
-// however few it has.
+// Waking a thread is worth it for some tens of microseconds of work.
 Grain Cpu::grain() const {
   if (engine_ == K1B_ENGINE_LIBSECP256K1) return {1, 32};
-  return {2 * lanes_->lanes, cpu::kPassRows, lanes_->lanes};
+  if (together_->lanes == 1) return {4, 64};
+  return {2 * together_->lanes, cpu::kPassRows, together_->lanes};
 }
 
-Cpu::Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
+Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
+  if (work.count == 1) {
+    const Range range = {&work, 0, 1};
+    return run_pass({&range, 1}, 1);
+  }
   Grain grain = this->grain();
   // A long message is worth a thread by itself, and so are a few very long transactions.
   const auto [sampled, extra] = Head::of(work, 32);

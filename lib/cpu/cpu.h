@@ -1,9 +1,10 @@
-// The CPU backend: a vector engine where there is one, and libsecp256k1 for all that it leaves.
+// The CPU backend: which engine takes which rows.
 #pragma once
 
 #include <optional>
 #include <span>
 
+#include "lib/cpu/lone_rows.h"
 #include "lib/cpu/pass_pool.h"
 #include "lib/request/manifest.h"
 
@@ -25,17 +26,14 @@ class Cpu {
   // From now on transactions are hashed one at a time.
   void give_up_hashing_lanes() { hash_width_ = 1; }
 
-  // The rows that the lanes left to libsecp256k1.
-  struct Leftovers {
-    size_t rare = 0;
-    size_t damaged = 0;
-  };
-
   // On this thread alone, or with the pool's help.
   Leftovers run(const Work& work, ThreadPool* pool = nullptr);
 
   // Judges up to a pass of rows together, on this thread.
   Leftovers run_pass(std::span<const Range> ranges, size_t count);
+
+  // The same with no working memory, and so on the scalar engine, a row at a time.
+  Leftovers run_without_pass(std::span<const Range> ranges) const;
 
   // How many rows a pass should take.
   Grain grain() const;
@@ -51,12 +49,14 @@ class Cpu {
  private:
   std::atomic<size_t> hash_width_;
   std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
-  const cpu::Engine* lanes_ = nullptr;
-  std::unique_ptr<cpu::Table> table_;
+  const cpu::Engine* together_ = nullptr;
+  LoneRows alone_;
+  std::unique_ptr<cpu::Table::Entry[]> table_;
   std::optional<PassPool> passes_;
 };
 
-// libsecp256k1 alone, on this thread.
-void run_on_libsecp256k1(const Work& work, size_t first, size_t last, size_t hash_width);
+// A row at a time, on this thread and its stack.
+Leftovers run_alone(const LoneRows& engines, const Range& range, size_t hash_width,
+                    cpu::SpreadScratch* scratch = nullptr);
 
 }  // namespace k1b

@@ -8,6 +8,9 @@
 #include <bit>
 #include <cstdio>
 
+#include "lib/request/outputs.h"
+#include "math/checks/rows.h"
+
 // What the private libsecp256k1 has for `stderr`: see cmake/secp256k1.cmake. It writes there only
 // on a misuse or a failed self-test, and this library lets it meet neither.
 extern "C" {
@@ -45,9 +48,7 @@ bool parse_key(const EcdsaRow& row, secp256k1_pubkey& key) {
   return secp256k1_ec_pubkey_parse(secp(), &key, encoded.data(), row.key_size) != 0;
 }
 
-}  // namespace
-
-bool verifies(const EcdsaRow& row) {
+bool is_valid(const EcdsaRow& row, const cpu::LoneRow& /*lone*/, cpu::Result& /*result*/) {
   secp256k1_ecdsa_signature signature;
   secp256k1_pubkey key;
   return parse_signature(row, signature) && parse_key(row, key) &&
@@ -69,19 +70,41 @@ bool recovers(const RecoverRow& row, Key65& key) {
                                        SECP256K1_EC_UNCOMPRESSED) != 0;
 }
 
-bool verifies(const SchnorrRow& row, const uint8_t* message) {
+bool is_valid(const RecoverRow& row, const cpu::LoneRow& lone, cpu::Result& result) {
+  Key65 key{};
+  if (!recovers(row, key)) return false;
+  std::memcpy(result.key, &key[1], sizeof result.key);
+  if (lone.wants_address) {
+    const auto xy = std::bit_cast<std::array<Bytes32, 2>>(result.key);
+    const Address address = ethereum_address(xy[0], xy[1]);
+    std::memcpy(result.address, &address, sizeof address);
+  }
+  return true;
+}
+
+bool is_valid(const SchnorrRow& row, const cpu::LoneRow& lone, cpu::Result& /*result*/) {
+  const uint8_t* message = row.has_long_message() ? lone.long_message : row.short_message;
   secp256k1_xonly_pubkey key;
   return secp256k1_xonly_pubkey_parse(secp(), &key, bytes(row.key)) != 0 &&
          secp256k1_schnorrsig_verify(secp(), signature_of(row).data(), message, row.message_size,
                                      &key) != 0;
 }
 
-bool verifies(const TweakRow& row) {
+bool is_valid(const TweakRow& row, const cpu::LoneRow& /*lone*/, cpu::Result& /*result*/) {
   secp256k1_xonly_pubkey key;
   return secp256k1_xonly_pubkey_parse(secp(), &key, bytes(row.internal_key)) != 0 &&
          secp256k1_xonly_pubkey_tweak_add_check(secp(), bytes(row.output_key),
                                                 static_cast<int>(row.parity), &key,
                                                 bytes(row.tweak)) != 0;
+}
+
+}  // namespace
+
+void judge(const cpu::LoneRow& row, cpu::Result& result) {
+  result.finding = cpu::Finding::kInvalid;
+  visit_row(row.packed, [&](const auto& typed) {
+    if (is_valid(typed, row, result)) result.finding = cpu::Finding::kValid;
+  });
 }
 
 void self_test() { secp256k1_selftest(); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpu/features.h"
+#include "lib/base/engines.h"
 #include "lib/base/streaming.h"
 
 namespace k1b::ethereum {
@@ -116,9 +117,8 @@ bool assemble(Payload& rest, Hasher::Scratch& block) {
 }  // namespace
 
 size_t Hasher::best_width(k1b_engine most) {
-  if (most == K1B_ENGINE_LIBSECP256K1) return 1;
-  if (most != K1B_ENGINE_AVX2 && cpu::features().avx512) return 8;
-  return cpu::features().avx2 ? 4 : 1;
+  if (allows(most, K1B_ENGINE_IFMA) && cpu::features().avx512) return 8;
+  return allows(most, K1B_ENGINE_AVX2) && cpu::features().avx2 ? 4 : 1;
 }
 
 bool Hasher::passes_self_test(size_t width) {

@@ -19,11 +19,15 @@ void put_in_annex(k1b_bytes bytes, Annex& annex, uint32_t& size, uint32_t& offse
 void Rows::stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
                  Staging& staging) const {
   const size_t stride = staging.stride;
+  // Small, since it may be on a caller's stack. What a short row leaves of it goes to the device
+  // too.
+  alignas(64) uint8_t buffer[2304];
+  std::memset(buffer, 0, std::min(sizeof buffer, (last - first) * stride));
   for (size_t count = 0; first < last; first += count, destination += count * stride) {
-    count = std::min(last - first, sizeof staging.buffer / kMaxRowSize);
-    pack(first, first + count, staging.buffer, stride);
+    count = std::min(last - first, sizeof buffer / stride);
+    pack(first, first + count, buffer, stride);
     for (size_t i = 0; i < count; ++i) {
-      uint8_t* packed = staging.buffer + i * stride;
+      uint8_t* packed = buffer + i * stride;
       auto& header = row_at<RowHeader>(packed);
       header.ticket = staging.ticket;
       if (header.is_transaction) {
@@ -34,7 +38,7 @@ void Rows::stage(size_t first, size_t last, uint8_t* destination, Annex& annex,
         put_in_annex(outside(first + i), annex, row.message_size, row.long_message_offset);
       }
     }
-    stream(destination, staging.buffer, count * stride);
+    stream(destination, buffer, count * stride);
   }
 }
 

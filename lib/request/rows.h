@@ -81,7 +81,6 @@ struct Staging {
   size_t stride;
   ThreadPool& pool;
   Extra extra = {};  // Of all the request's rows in this chunk.
-  alignas(64) uint8_t buffer[32 * kMaxRowSize] = {};
 };
 
 template <class Row>

@@ -34,6 +34,7 @@ int show_info(const k1b_config& config) {
   const k1b_info info = context.info();
   print("backend: {}\nCPU engine: {}\nthreads: {}\n", client::name_of_backend(info.backend),
         k1b_engine_name(info.cpu_engine), info.threads);
+  print("one-row calls: {}\n", k1b_engine_name(k1batch::one_info().engine));
   if (info.device_status != K1B_OK)
     print("GPU not used: {}\n", k1b_status_string(info.device_status));
   if (info.cuda_error != 0) print("CUDA's error: {}\n", info.cuda_error);

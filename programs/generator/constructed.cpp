@@ -86,6 +86,19 @@ Int loses_a_carry_at_the_top(Random& r) { return (Int(kLosesACarry) << 90) + r.b
 // Loses a carry in either half of a spread ladder.
 Int loses_a_carry(Random& r) { return r.coin() ? Int(kLosesACarry) : loses_a_carry_at_the_top(r); }
 
+// A point whose first doubling loses a carry in cpu/spread/chain.h. That begins by squaring
+// (x^3 + 7) * G's x, and a limb of the square is 0 only after a carry has run through it.
+Point breaks_the_chain(Random& r) {
+  for (;;) {
+    const Int square = (r.bits(150) << 104) + r.bits(52);
+    const Int root = power_mod(square, (p() + 1) / 4, p());
+    const Int cube = (quotient(root, g().x) - 7) % p();
+    const Int x = power_mod(cube, (p() + 2) / 9, p());
+    if (root * root % p() != square || x * x * x % p() != cube) continue;
+    if (const auto point = Point::lift(x, r.coin())) return *point;
+  }
+}
+
 // A function that appends a family of this kind.
 auto adder(std::vector<Family>& all, Check kind) {
   return [&all, kind](const char* name, Intent intent, Row (*make)(Random&)) {
@@ -258,6 +271,9 @@ void add_ecdsa_families(std::vector<Family>& all) {
     return by_scalars(r, {g(), r.scalar(), loses_a_carry(r)});
   });
   add("slowest path", kInvalid, slowest_row);
+  add("chain loses a carry", kValid,
+      [](Random& r) { return signed_by(r, breaks_the_chain(r), Form::kAny); });
+  add("slowest path on the CPU", kInvalid, slowest_row_on_cpu);
   add("key x plus p", kInvalid,
       [](Random& r) { return plus(signed_by(r, small_x(r), Form::kAny), x_of, p()); });
   add("key y plus p", kInvalid, [](Random& r) {
@@ -295,6 +311,7 @@ void add_recovery_families(std::vector<Family>& all) {
   add("lost carry", kValid, [](Random& r) {
     return by_multipliers(r, {g(), r.scalar(), loses_a_carry(r)});
   });
+  add("chain loses a carry", kValid, [](Random& r) { return signed_with(r, breaks_the_chain(r)); });
   add("id above 3", kInvalid, [](Random& r) {
     const Row row = signed_with(r, small_x(r));
     return with_id(row, row.recovery_id + r.pick({4, 6, 27, 128, 252}));
@@ -475,6 +492,13 @@ Row slowest_row(Random& random) {
   const Int r = random.bits(120) + 1;
   const Int digest = random.bits(256);
   return signature_row(random, g(), {r, 0}, over(r, u2), digest, Form::kCompressed);
+}
+
+Row slowest_row_on_cpu(Random& random) {
+  const Point key = breaks_the_chain(random);
+  const Int r = random.bits(120) + 1;
+  const Int s = random.scalar();
+  return signature_row(random, key, {r, 0}, s, random.bits(256), Form::kCompressed);
 }
 
 std::vector<Row> near_misses(Check kind, Random& random) {

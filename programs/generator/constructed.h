@@ -39,4 +39,7 @@ constexpr int64_t kLosesACarry = 0xf54f84c2e;
 // An ECDSA row that has its ladder repeated, and then needs the square root.
 Row slowest_row(Random& random);
 
+// An ECDSA row that both kinds of vector engine leave to the scalar one, which then needs the root.
+Row slowest_row_on_cpu(Random& random);
+
 }  // namespace k1b::vectors

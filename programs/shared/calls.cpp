@@ -1,6 +1,44 @@
 #include "programs/shared/calls.h"
 
+#include <cstring>
+
 namespace k1b::client {
+namespace {
+
+k1b_status call_one(Check kind, size_t row, const RowViews& rows, k1b_high_s high_s,
+                    const AnswerViews& answers) {
+  const auto in = [&](k1b_in column) {
+    return static_cast<const uint8_t*>(column.base) + row * column.stride;
+  };
+  const auto out = [&](k1b_out column) {
+    return column.base == nullptr ? nullptr
+                                  : static_cast<uint8_t*>(column.base) + row * column.stride;
+  };
+  uint8_t* valid = answers.valid + row;
+  switch (kind) {
+    case Check::kEcdsa: {
+      uint32_t key_size = 0;
+      std::memcpy(&key_size, in(rows.key_size), sizeof key_size);
+      return k1b_ecdsa_verify_one(in(rows.digest), in(rows.signature), in(rows.key), key_size,
+                                  high_s, valid);
+    }
+    case Check::kRecover:
+      return k1b_ecdsa_recover_one(in(rows.digest), in(rows.signature), *in(rows.recovery_id),
+                                   high_s, out(answers.key), out(answers.address), valid);
+    case Check::kSchnorr: {
+      const k1b_bytes message = rows.messages != nullptr
+                                    ? rows.messages[row]
+                                    : k1b_bytes{in(rows.message), rows.message_size};
+      return k1b_schnorr_verify_one(static_cast<const uint8_t*>(message.data), message.size,
+                                    in(rows.signature), in(rows.key), valid);
+    }
+    default:
+      return k1b_tweak_check_one(in(rows.key), in(rows.tweak), in(rows.output_key),
+                                 *in(rows.parity), valid);
+  }
+}
+
+}  // namespace
 
 const char* name_of_backend(k1b_backend backend) {
   return std::array{"auto", "cuda", "cpu", "reference"}.at(static_cast<size_t>(backend));
@@ -13,8 +51,8 @@ RowViews views_of(const Row& first, size_t stride) {
           {first.message.data(), 0}, first.message.size()};
 }
 
-k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
-                k1b_high_s high_s, const AnswerViews& answers) {
+k1b_status call_on(k1b_context* context, Check kind, size_t count, const RowViews& rows,
+                   k1b_high_s high_s, const AnswerViews& answers) {
   switch (kind) {
     case Check::kEcdsa:
       return k1b_ecdsa_verify(context, count, rows.digest, rows.signature, rows.key, rows.key_size,
@@ -33,6 +71,15 @@ k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& 
       return k1b_tweak_check(context, count, rows.key, rows.tweak, rows.output_key, rows.parity,
                              answers.valid);
   }
+}
+
+k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
+                k1b_high_s high_s, const AnswerViews& answers) {
+  if (context != nullptr) return call_on(context, kind, count, rows, high_s, answers);
+  k1b_status status = K1B_OK;
+  for (size_t i = 0; i < count && status == K1B_OK; ++i)
+    status = call_one(kind, i, rows, high_s, answers);
+  return status;
 }
 
 k1b_status judge(k1b_context* context, Check kind, std::span<const Row> rows, k1b_high_s high_s,
@@ -69,6 +116,12 @@ std::vector<Sender> senders_of(const k1batch::Context& context, const Transactio
   std::vector<Sender> found(count);
   for (size_t i = 0; i < count; ++i) found[i] = {reasons[i], addresses[i]};
   return found;
+}
+
+std::vector<Answer> answers_alone(Check kind, std::span<const Row> rows, k1b_high_s high_s) {
+  std::vector<Answer> answers;
+  k1batch::throw_on_error(judge(nullptr, kind, rows, high_s, answers));
+  return answers;
 }
 
 k1b_status add(k1b_batch* batch, Check kind, const Row& row, k1b_high_s high_s, size_t* number) {

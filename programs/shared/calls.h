@@ -24,7 +24,11 @@ struct AnswerViews {
   k1b_out key, address;
 };
 
-// Makes the C call of that kind.
+// Makes the blocking call of that kind.
+k1b_status call_on(k1b_context* context, Check kind, size_t count, const RowViews& rows,
+                   k1b_high_s high_s, const AnswerViews& answers);
+
+// The same, but with a null context it makes a one-row call for each row.
 k1b_status call(k1b_context* context, Check kind, size_t count, const RowViews& rows,
                 k1b_high_s high_s, const AnswerViews& answers);
 
@@ -62,6 +66,8 @@ std::vector<Answer> answers_to(const k1batch::Context& context, Check kind,
                                std::span<const Row> rows, k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 std::vector<Sender> senders_of(const k1batch::Context& context, const Transactions& transactions,
                                uint64_t chain_id = 1, k1b_high_s high_s = K1B_HIGH_S_REJECT);
+std::vector<Answer> answers_alone(Check kind, std::span<const Row> rows,
+                                  k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 size_t add_row(const k1batch::Batch& batch, Check kind, const Row& row,
                k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
 Answer answer_of(const k1batch::Batch& batch, size_t row);

@@ -42,10 +42,7 @@ void HotRounds::recover() {
     fill(digests_[i], random_);
     recovery_ids_[i] = digests_[i][0] & 1;
   }
-  k1batch::throw_on_error(k1b_ecdsa_recover(context_, valid_.size(), {digests_.data(), 32},
-                                            {signatures_.data(), 64}, {recovery_ids_.data(), 1},
-                                            K1B_HIGH_S_ACCEPT, {keys_.data(), 65}, {nullptr, 0},
-                                            valid_.data()));
+  call(Check::kRecover);
 }
 
 // Most keys are compressed first, and some digests spoiled.
@@ -55,9 +52,18 @@ void HotRounds::verify() {
     if (key_sizes_[i] == 33 && valid_[i] == 1) keys_[i][0] = 2 | (keys_[i][64] & 1);
     if (i % kSpoiledEvery == 0) digests_[i][random_.below(32)] ^= 1;
   }
-  k1batch::throw_on_error(k1b_ecdsa_verify(
-      context_, valid_.size(), {digests_.data(), 32}, {signatures_.data(), 64}, {keys_.data(), 65},
-      {key_sizes_.data(), 4}, K1B_HIGH_S_ACCEPT, valid_.data()));
+  call(Check::kEcdsa);
+}
+
+void HotRounds::call(Check kind) {
+  client::RowViews rows = {};
+  rows.digest = {digests_.data(), 32};
+  rows.signature = {signatures_.data(), 64};
+  rows.key = {keys_.data(), 65};
+  rows.key_size = {key_sizes_.data(), 4};
+  rows.recovery_id = {recovery_ids_.data(), 1};
+  k1batch::throw_on_error(client::call(context_, kind, valid_.size(), rows, K1B_HIGH_S_ACCEPT,
+                                       {valid_.data(), {keys_.data(), 65}, {}}));
 }
 
 client::Row HotRounds::row(size_t index) const {

@@ -8,6 +8,7 @@ namespace k1b::tools {
 
 class HotRounds {
  public:
+  // With a null context they make one-row calls.
   HotRounds(k1b_context* context, size_t count, vectors::Random& random);
 
   // Recovers `count` fresh keys, and verifies with them. Throws if a call fails.
@@ -16,6 +17,7 @@ class HotRounds {
  private:
   void recover();
   void verify();
+  void call(Check kind);
   client::Row row(size_t index) const;
   void compare(Check kind, size_t index, Tally& tally) const;
 

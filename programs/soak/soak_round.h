@@ -19,7 +19,8 @@ struct Tally {
 std::string disagreement(Check kind, const client::Row& row, k1b_high_s high_s, int expected,
                          int found);
 
-// One row in `constructed_every` is constructed. Throws if the call fails.
+// One row in `constructed_every` is constructed. With a null context it makes one-row calls.
+// Throws if a call fails.
 Tally soak_round(k1b_context* context, Check kind, size_t count, size_t constructed_every,
                  vectors::Random& random);
 

@@ -10,8 +10,8 @@ namespace {
 class Arguments : public BackendTest {
  protected:
   k1b_status call(Check kind) {
-    return client::call(use_context_ ? context().get() : nullptr, kind, count_, rows_, high_s_,
-                        answers_);
+    return client::call_on(use_context_ ? context().get() : nullptr, kind, count_, rows_, high_s_,
+                           answers_);
   }
 
   void expect_refused(std::initializer_list<Check> kinds, k1b_status status) {
@@ -125,7 +125,7 @@ TEST(Config, EachFieldOutOfRange) {
   EXPECT_EQ(open([](k1b_config& c) { c = {}; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.size = SIZE_MAX; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.backend = 4; }), K1B_ERROR_BAD_CONFIG);
-  EXPECT_EQ(open([](k1b_config& c) { c.max_cpu_engine = 4; }), K1B_ERROR_BAD_CONFIG);
+  EXPECT_EQ(open([](k1b_config& c) { c.max_cpu_engine = 5; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.device = -1; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.threads = K1B_MAX_THREADS + 1; }), K1B_ERROR_BAD_CONFIG);
   EXPECT_EQ(open([](k1b_config& c) { c.timeout_ms = 0; }), K1B_ERROR_BAD_CONFIG);
@@ -178,8 +178,8 @@ TEST(Config, ADeviceThatIsNotThere) {
 TEST(Statuses, EachHasItsOwnSentence) {
   std::multiset<std::string> sentences;
   for (k1b_status status = 0; status < 100; ++status) sentences.insert(k1b_status_string(status));
-  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 32);
-  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 32U);
+  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 33);
+  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 33U);
   EXPECT_STREQ(k1b_version(), K1B_VERSION);
 }
 

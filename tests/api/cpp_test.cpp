@@ -126,7 +126,8 @@ TEST_P(Cpp, AnAddThatThrowsIsAFailedAdd) {
 }
 
 TEST_P(Cpp, AGuessThatAnExceptionPassesIsClosedAndNeverHolds) {
-  if (context().info().cpu_engine == K1B_ENGINE_LIBSECP256K1) GTEST_SKIP() << "nothing is deferred";
+  if (GetParam() == K1B_BACKEND_CPU && context().info().cpu_engine == K1B_ENGINE_SCALAR)
+    GTEST_SKIP() << "nothing is deferred";
   const Bytes hash(32);
   int input = 0;
   k1batch::Block<int> block(context());

@@ -267,9 +267,13 @@ class Others(unittest.TestCase):
         self.assertRegex(k1batch("--help")[1], r"Known-answer test(.|\n)*\n  k1batch verify ")
 
     def test_soak(self):
-        command = [BUILD / "k1batch-soak", "--backend", "auto", "--seconds", "1", "--seed", "1"]
-        out = subprocess.check_output(command, text=True)
-        self.assertRegex(out, r"\n[1-9]\d* random .*\n[1-9]\d* distinct .*\n.*\n0 disagreements\n$")
+        for subject in (["--backend", "auto"], ["--one-row"]):
+            command = [BUILD / "k1batch-soak", *subject, "--seconds", "1", "--seed", "1"]
+            out = subprocess.check_output(command, text=True)
+            self.assertEqual("one-row calls" in out, subject == ["--one-row"])
+            self.assertRegex(
+                out, r"\n[1-9]\d* random .*\n[1-9]\d* distinct .*\n.*\n0 disagreements\n$"
+            )
 
 
 if __name__ == "__main__":

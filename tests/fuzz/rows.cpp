@@ -1,4 +1,5 @@
-// The row functions, through every set of kernels and both vector fields, against libsecp256k1.
+// The row functions, through every set of kernels and each of the CPU's engines, against
+// libsecp256k1.
 //
 // Blind bytes are almost never a valid row. So an input picks a constructed row, by family and
 // seed, and the rest of it is XORed over that row.
@@ -18,8 +19,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     return new k1batch::Context(config);
   };
   static const k1batch::Context& context = *open(K1B_BACKEND_CUDA, K1B_ENGINE_BEST);
-  static const std::array on_lanes = {open(K1B_BACKEND_CPU, K1B_ENGINE_AVX2),
-                                      open(K1B_BACKEND_CPU, K1B_ENGINE_IFMA)};
+  static const std::array on_cpu = {open(K1B_BACKEND_CPU, K1B_ENGINE_SCALAR),
+                                    open(K1B_BACKEND_CPU, K1B_ENGINE_AVX2),
+                                    open(K1B_BACKEND_CPU, K1B_ENGINE_IFMA)};
   constexpr size_t kHeader = 6;
   if (size < kHeader) return 0;
   const vectors::Family& family = vectors::families()[data[0] % vectors::families().size()];
@@ -44,17 +46,19 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   client::Row filler = row;  // Refused at once, and only there to make the batch a large one.
   filler.signature.fill(0xff);
   filler.output_key.fill(0xff);
-  for (const size_t count : {size_t{1}, size_t{context.info().small_batch_rows},
-                             size_t{2 * context.info().small_batch_rows}}) {
+  const auto expect_among = [&](const k1batch::Context& judge, size_t count) {
     std::vector<client::Row> rows(count, filler);
     rows[0] = row;
-    if (client::answers_to(context, family.kind, rows, high_s)[0] != expected) std::abort();
+    if (client::answers_to(judge, family.kind, rows, high_s)[0] != expected) std::abort();
+  };
+  const size_t small = context.info().small_batch_rows;
+  for (const size_t count : {size_t{1}, small, 2 * small}) expect_among(context, count);
+  for (const k1batch::Context* each : on_cpu) {
+    for (const size_t count : {size_t{1}, size_t{8}}) expect_among(*each, count);
+    if (each->info().cpu_faults != 0) std::abort();
   }
-  for (const k1batch::Context* each : on_lanes) {
-    const std::vector<client::Row> rows = {row, filler};
-    if (client::answers_to(*each, family.kind, rows, high_s)[0] != expected ||
-        each->info().cpu_faults != 0)
-      std::abort();
-  }
+  if (client::answers_alone(family.kind, {&row, 1}, high_s)[0] != expected ||
+      k1batch::one_info().faults != 0)
+    std::abort();
   return 0;
 }

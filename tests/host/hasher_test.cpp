@@ -58,10 +58,8 @@ TEST(Hashing, AContextGivesUpLanesThatFailAndTheReferenceHasNone) {
   if (ethereum::Hasher::best_width() == 1) GTEST_SKIP() << "this CPU has no vectors";
   const Context context(k1batch::config_for(K1B_BACKEND_CPU));
   EXPECT_GT(context.get()->hash_width(), 1U);
-  hooks = {};
-  context.self_test();
   const Strike strike = [](uint8_t* state, size_t /*size*/) { state[0] ^= 1; };
-  hooks = {.strike_at = hooks.live_values - 1, .strike = &strike};  // The hasher's test is last.
+  hooks = {.strike_at = 0, .strike = &strike};  // The hasher's test is first.
   EXPECT_EQ(k1b_self_test(context.get()), K1B_ERROR_SELF_TEST);
   hooks = {};
   EXPECT_EQ(context.get()->hash_width(), 1U);

@@ -1,4 +1,4 @@
-// The vector engines: groups of every shape, rare rows, and flipped bits.
+// The CPU's engines: groups of every shape, rare rows, and flipped bits.
 #include "programs/generator/constructed.h"
 #include "programs/generator/ordinary.h"
 #include "tests/support/backend_test.h"
@@ -25,7 +25,7 @@ class Lanes : public BackendTest {
     BackendTest::TearDown();
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Lanes, testing::Values(kOnAvx2, kOnIfma), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Lanes, testing::Values(kOnScalar, kOnAvx2, kOnIfma), backend_name);
 
 TEST_P(Lanes, AnyMixOfConstructedRowsSharesGroups) {
   vectors::Random random(1);
@@ -50,7 +50,7 @@ TEST_P(Lanes, AnyMixOfConstructedRowsSharesGroups) {
     for (size_t i = 0; i < count; ++i)
       ASSERT_TRUE(answer_of(batch, i) == *expected[i]) << i << " of " << count;
   }
-  EXPECT_GT(context.info().cpu_detour_rows, 0U);
+  EXPECT_EQ(context.info().cpu_detour_rows > 0, GetParam() != kOnScalar);
   EXPECT_EQ(context.info().cpu_faults, 0U);
 }
 
@@ -61,8 +61,9 @@ TEST_P(Lanes, ARowWithAFlippedBitGoesToLibsecp256k1AndIsCounted) {
   const Strike strike = [&](uint8_t* value, size_t size) {
     value[random.below(size / 8) * 8 + 2 + random.below(3)] ^= 1;
   };
-  for (const Check kind : kChecks) {
-    const Sample sample = Sample(kind, 2).repeated(8);
+  for (size_t round = 0; round < 8; ++round) {
+    const Check kind = kChecks.at(round % 4);
+    const Sample sample = Sample(kind, 2).repeated(round < 4 ? 8 : 1);
     hooks = {};
     ASSERT_TRUE(answers_to(context, kind, sample.rows) == sample.answers);
     const auto live_values = static_cast<size_t>(hooks.live_values);
@@ -81,15 +82,15 @@ TEST_P(Lanes, ARowWithAFlippedBitGoesToLibsecp256k1AndIsCounted) {
           context.info().cpu_faults > faults)
         ++caught;
     }
-    EXPECT_GT(harmful, 15U) << name_of(kind);
-    EXPECT_GE(10 * caught, 8 * harmful) << name_of(kind);
+    EXPECT_GT(harmful, round < 4 ? 15U : 5U) << round;
+    EXPECT_GE(10 * caught, 8 * harmful) << round;
   }
 }
 
 // Any wrong quotient gives some point of the curve, so only its own check can see it.
 TEST_P(Lanes, AWrongQuotientIsCaught) {
   const Context context = open();
-  const Sample sample(Check::kRecover, 2);
+  const Sample sample = Sample(Check::kRecover, 2).repeated(8);
   const Strike strike = [](uint8_t* value, size_t /*size*/) { value[0] ^= 1; };
   hooks = {
       .strike_at = 0, .strike = &strike, .self_checks = false};  // The product of the divisors.

@@ -5,7 +5,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-CPU_SIDE = [f"lib/{each}" for each in "api base bitcoin context cpu ethereum request".split()]
+CPU_SIDE = [
+    f"lib/{each}" for each in ["api", "base", "bitcoin", "context", "cpu", "ethereum", "request"]
+]
 
 
 def reached_from(*folders):

@@ -13,6 +13,15 @@ from math import gcd
 import z3
 
 
+class Refuted(Exception):
+    pass
+
+
+def expect(condition):
+    if not condition:
+        raise Refuted
+
+
 class Form:
     """The sum of coefficient * unknown over `terms`, where the unknown None is 1.
 
@@ -93,6 +102,14 @@ class Forms:
         first = value.terms.get(None, 0) + value.terms[names[0]] * only.low
         at_low, at_high = function(first), function(first + value.terms[names[0]])
         return at_low if at_low == at_high else (only - only.low) * (at_high - at_low) + at_low
+
+    def tightened(self, value):
+        """The same, with the range that its terms give where that is narrower."""
+        if not isinstance(value, Form):
+            return value
+        parts = [k if n is None else self.unknowns[n] * k for n, k in value.terms.items()]
+        low, high = (sum(getattr(Form.of(x), end) for x in parts) for end in ("low", "high"))
+        return Form(value.terms, value.smt, max(low, value.low), min(high, value.high))
 
     def split(self, value, bits):
         size = 1 << bits

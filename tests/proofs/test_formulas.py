@@ -1,5 +1,6 @@
 """The project's own formulas, traced over symbols, equal the affine group law."""
 
+import math
 import operator
 import os
 import subprocess
@@ -7,6 +8,7 @@ import unittest
 from functools import cache
 from pathlib import Path
 
+from forms import Refuted, expect
 from functions import SYMBOLS, Function
 from group_law import add, times
 from source import BETA
@@ -25,15 +27,6 @@ def read_traces():
     text = subprocess.check_output(Path(os.environ["BUILD"], "k1batch-trace-formulas"), text=True)
     parts = (part.splitlines() for part in text.split("formula ")[1:])
     return {name: [line.split() for line in lines] for name, *lines in parts}
-
-
-class Refuted(Exception):
-    pass
-
-
-def expect(condition):
-    if not condition:
-        raise Refuted
 
 
 def evaluate(trace, target=SUM[0], with_comparisons=True):
@@ -80,6 +73,19 @@ def fills_the_table(trace):
         expect_point(outputs, name, multiple(name))
 
 
+def is_link_of(point, root):
+    """The lanes are as cpu/spread/chain.h has them, for a chain from the key."""
+
+    def claim(trace):
+        lanes = evaluate(trace)
+        y, z, t = (lanes[f"lane{i}"] for i in (0, 2, 3))
+        expect(z != 0 and y * KEY[1] == point[1] * z and t * KEY[1] * KEY[1] == z * 63)
+        expect(all(lanes[f"lane{4 + i}"] == point[0] * z * BETA**i for i in range(3)))
+        expect(lanes["lane7"] == root)
+
+    return claim
+
+
 def concludes(*names):
     """If the target is the sum's x, these fractions are the values that they are named for."""
 
@@ -106,12 +112,19 @@ def solves(*names):
     return claim
 
 
+COMPLETE = ("complete", "complete_mixed", "complete_across")
 CLAIMS = {
     "twice": gives(add(ONE, ONE)),
     "add_distinct": gives(SUM),
     "xyzz_add_distinct": gives(SUM),
     "add": gives(SUM),
     "add_equal": gives(add(ONE, ONE)),
+    "add_affine": gives(SUM),
+    **dict.fromkeys(COMPLETE, gives(SUM)),
+    **dict.fromkeys((f"{name}_equal" for name in COMPLETE), gives(add(ONE, ONE))),
+    "root_of_minus_3": gives(multiple("1,2,0")),
+    "first_link": is_link_of(KEY, KEY[1] * KEY[1]),
+    "double_link": is_link_of(add(ONE, ONE), math.prod([SYMBOLS["t"]] * 3, start=SYMBOLS["t"])),
     "table": fills_the_table,
     "scaled_key": gives(ONE),
     "root_free_x": solves("key_y"),

@@ -1,19 +1,20 @@
 """The vector fields and scalars: each operation's bounds and its congruence, for all inputs.
 
-A bound is that of the result's type, and inputs may be anything that their types allow. So by
-induction the bounds hold throughout any formula that compiles.
+A bound is that of the result's type, and inputs may be anything that their types allow. Each size
+that an engine uses is traced, so by induction the bounds hold throughout every formula.
 """
 
 import os
 import subprocess
 import unittest
+from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
 
 import z3
 from doubles import Double
 from edge_values import N, P
-from forms import Form, Forms
+from forms import Form, Forms, Refuted, expect
 
 # The result, as a function of the way to multiply and of the inputs.
 TRUTHS = {
@@ -26,23 +27,21 @@ TRUTHS = {
     "square_minus_twice": lambda times, a, b: times(a, a) - b() * 2,
     "product_minus_square": lambda times, a, b, c: times(a, b) - times(c, c),
     "product_minus_product": lambda times, a, b, c, d: times(a, b) - times(c, d),
+    "times_seven": lambda _, a: a() * 7,
+    "times_eight": lambda _, a: a() * 8,
+    "first": lambda _, a, b: a(),
+    "second": lambda _, a, b: b(),
     **dict.fromkeys(["carry", "reduced", "from_words", "to_words"], lambda _, a: a()),
 }
-
-
-class Refuted(Exception):
-    pass
-
-
-def expect(condition):
-    if not condition:
-        raise Refuted
 
 
 def read_routines():
     text = subprocess.check_output(Path(os.environ["BUILD"], "k1batch-trace-lanes"), text=True)
     parts = (part.splitlines() for part in text.split("routine ")[1:])
-    return {tuple(name.split()): [line.split() for line in lines] for name, *lines in parts}
+    routines = defaultdict(list)  # For each size.
+    for name, *lines in parts:
+        routines[tuple(name.split())].append([line.split() for line in lines])
+    return routines
 
 
 def ranges(kind):
@@ -52,7 +51,12 @@ def ranges(kind):
     if kind in ("scalars", "folded"):
         return 29, [(0, 2**29 - 1)] * 8 + [(0, 2**24 - 1 if kind == "scalars" else 2**34)]
     if kind == "field52x0":
-        return 52, [(0, 2**64 - 1)] * 4 + [(0, 2**49 - 1)]
+        return 52, [(0, 2**64 - 1)] * 4 + [(0, 2**50 - 1)]
+    if kind == "factor":
+        return 52, [(0, 2**64 - 1)] * 5
+    if kind.startswith("roughx"):
+        most = int(kind.removeprefix("roughx")) << 56
+        return 52, [(-most, most)] * 5
     if kind.startswith("field52x"):
         return 52, [(0, int(kind.removeprefix("field52x")) << 52)] * 5
     most = int(kind.removeprefix("field43x")) << 43
@@ -87,7 +91,11 @@ class Words:
         return int(float.fromhex(text)) if "p" in text else int(text)
 
     def counted(self, kind, limbs):
-        return [*(self.low(x, 52) for x in limbs[:4]), limbs[4]] if kind == "field52x0" else limbs
+        cut = {"field52x0": 4, "factor": 5}.get(kind, 0)
+        return [self.low(x, 52) for x in limbs[:cut]] + limbs[cut:]
+
+    def fits(self, kind, limbs):
+        return all(self.is_within(x, *b) for x, b in zip(limbs, ranges(kind)[1], strict=True))
 
     def is_within(self, a, low, high):
         return low <= Form.of(a).low and Form.of(a).high <= high
@@ -106,7 +114,7 @@ class Words:
         if op in ("add", "sub", "mul"):
             exact = a * b if op == "mul" else a + b if op == "add" else a - b
             if name.startswith("%w"):
-                return self.low(exact, 64)
+                return self.low(self.forms.tightened(exact) if op == "sub" else exact, 64)
             expect(self.is_within(exact, -(2**53), 2**53))
             return exact
         if op == "shr":
@@ -121,12 +129,14 @@ class Words:
     def conclude(self, result, truth, modulus, least):
         if not least:
             return expect(all(k % modulus == 0 for k in Form.of(result - truth).terms.values()))
+        is_congruent = self.forms.is_zero_mod(result - truth, modulus)
+        return expect(self.holds(z3.And(is_congruent, Form.of(result).smt < modulus)))
+
+    def holds(self, goal):
         solver = z3.SolverFor("QF_LIA")
         solver.set(timeout=20_000)
         solver.add(*self.forms.facts)
-        is_congruent = self.forms.is_zero_mod(result - truth, modulus)
-        goal = z3.And(is_congruent, Form.of(result).smt < modulus)
-        return expect(solver.check(z3.Not(goal)) == z3.unsat)
+        return solver.check(z3.Not(goal)) == z3.unsat
 
 
 class Bits(Words):
@@ -142,7 +152,51 @@ class Bits(Words):
         return sum(bit * (k >> bits) for bit, k in parts), below
 
 
+class Signed(Words):
+    """Words in two's complement. A sum stands for its low 64 bits until it is shifted right."""
+
+    def run(self, name, op, a, b=None):
+        if op in ("add", "sub", "shl"):
+            return a * (1 << b) if op == "shl" else a + b if op == "add" else a - b
+        if op in ("shr", "sar"):
+            least = 0 if op == "shr" else -(2**63)
+            expect(self.is_within(a, least, least + 2**64 - 1))
+            return self.split(a, b)[0]
+        return super().run(name, op, a, b)
+
+
+class Hasty(Signed):
+    """And flags: lists of pairs of words, which have a bit wherever the two of a pair differ."""
+
+    def flags(self, a):
+        pairs = a if isinstance(a, list) else [(a, 0)]
+        expect(all(self.is_within(x, -(2**63), 2**63 - 1) for pair in pairs for x in pair))
+        return pairs
+
+    def run(self, name, op, a, b=None):
+        if op == "xor":
+            return [(a, b)]
+        if op == "or":
+            return self.flags(a) + self.flags(b)
+        if op == "shr":
+            return [(self.split(x, b)[0], self.split(y, b)[0]) for x, y in self.flags(a)]
+        return super().run(name, op, a, b)
+
+    def assume_zero(self, a):
+        self.forms.facts += [Form.of(x - y).smt == 0 for x, y in a]
+
+    def fits(self, kind, limbs):
+        """Of the other limbs only the low bits count."""
+        top = Form.of(limbs[4]).smt
+        return kind == "factor" or self.holds(z3.And(top >= 0, top <= ranges(kind)[1][4][1]))
+
+    def conclude(self, result, truth, *_):
+        expect(self.holds(Form.of(result - truth).smt == 0))
+
+
 class Doubles:
+    fits = Words.fits
+
     def unknown(self, _, most):
         return Double.unknown(most)
 
@@ -173,6 +227,8 @@ def prove(field, name, lines):
         machine = Words()
     elif name.endswith("_words"):
         machine = Bits()
+    elif field == "rough":
+        machine = Hasty() if name == "carry" else Signed()
     else:
         machine = Doubles() if field == "avx2" else Words()
     values, inputs = {}, []
@@ -186,11 +242,13 @@ def prove(field, name, lines):
     for first, second, *rest in lines:
         if first in ("input", "output"):
             bits, bounds = ranges(second)
-            for limb, bound in zip(rest, bounds, strict=True):
-                if first == "input":
-                    values[limb] = machine.unknown(*bound)
-                expect(second == "words" or machine.is_within(value(limb), *bound))
+            if first == "input":
+                values.update(zip(rest, (machine.unknown(*b) for b in bounds), strict=True))
+            else:
+                expect(second == "words" or machine.fits(second, list(map(value, rest))))
             inputs.append(Value(bits, machine.counted(second, list(map(value, rest)))))
+        elif first == "zero":
+            machine.assume_zero(value(second))
         elif second != "unknown":
             values[first] = machine.run(first, second, *map(value, rest))
     result = inputs.pop()
@@ -207,8 +265,10 @@ def mutants(lines):
             wrong = ["add", x[0], "0" if first.startswith("%w") else "0x0p0"]
         elif op == "fused":
             wrong = ["fused", x[0], "0x0p0", x[2]]
-        elif op == "shr":
-            wrong = ["shr", x[0], "64"]
+        elif op in ("shr", "sar"):
+            wrong = [op, x[0], "64"]
+        elif op == "xor":
+            wrong = [op, x[0], x[0]]
         else:
             continue
         yield first, [*lines[:place], [first, *wrong], *lines[place + 1 :]]
@@ -219,27 +279,26 @@ ROUTINES = read_routines()
 
 class Lanes(unittest.TestCase):
     def test_each_operation_keeps_its_bounds_and_its_congruence(self):
-        names = {
-            (field, name) for field in ("ifma", "avx2") for name in TRUTHS.keys() - {"reduced"}
-        }
-        names |= {("scalars", name) for name in ("product", "reduced", "from_words", "to_words")}
-        self.assertEqual(set(ROUTINES), names)
-        for (field, name), lines in ROUTINES.items():
-            with self.subTest(name, field=field):
-                prove(field, name, lines)
+        self.assertEqual({name for _, name in ROUTINES}, set(TRUTHS))
+        self.assertGreater(len(ROUTINES["ifma", "add"]), 5)
+        for (field, name), sizes in ROUTINES.items():
+            for lines in sizes:
+                with self.subTest(name, field=field, kinds=[x[1] for x in lines if "put" in x[0]]):
+                    prove(field, name, lines)
+        print(sum(map(len, ROUTINES.values())), "operations and sizes are proved")
 
     def test_no_proof_survives_a_wrong_instruction(self):
-        for (field, name), lines in ROUTINES.items():
+        for (field, name), (*_, lines) in ROUTINES.items():
             every = list(mutants(lines))
             chosen = every[:: 1 + len(every) // 40]
-            self.assertTrue(chosen)
+            self.assertTrue(chosen or name in ("first", "second", "times_eight"))
             for line, mutant in chosen:
                 with self.subTest(name, field=field, line=line):
                     self.assertRaises((Refuted, NotImplementedError), prove, field, name, mutant)
             print(f"{field} {name}: each of {len(chosen)} mutants fails the proof")
 
     def test_no_proof_survives_a_looser_input(self):
-        lines = ROUTINES["avx2", "product_minus_product"]
+        lines = ROUTINES["avx2", "product_minus_product"][0]
         looser = [[first, "field43x5" if first == "input" else op, *x] for first, op, *x in lines]
         self.assertRaises(Refuted, prove, "avx2", "product_minus_product", looser)
 

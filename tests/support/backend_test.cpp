@@ -29,19 +29,21 @@ void BackendTest::SetUp() {
 
 // An engine that is wrong could hide behind its self-checks and libsecp256k1.
 void BackendTest::TearDown() {
-  if (GetParam() < kOnAvx2) return;
+  if (GetParam() < kOnScalar) return;
   EXPECT_EQ(context().info().cpu_faults, 0U);
+  EXPECT_EQ(GetParam() == kOnScalar ? k1batch::one_info().faults : 0, 0U);
 }
 
 k1b_config config_of(k1b_backend parameter) {
-  if (parameter < kOnAvx2) return k1batch::config_for(parameter);
+  if (parameter < kOnScalar) return k1batch::config_for(parameter);
   k1b_config config = k1batch::config_for(K1B_BACKEND_CPU);
-  config.max_cpu_engine = parameter == kOnAvx2 ? K1B_ENGINE_AVX2 : K1B_ENGINE_IFMA;
+  config.max_cpu_engine = std::array{K1B_ENGINE_SCALAR, K1B_ENGINE_AVX2, K1B_ENGINE_IFMA}.at(
+      static_cast<size_t>(parameter - kOnScalar));
   return config;
 }
 
 std::string backend_name(const testing::TestParamInfo<k1b_backend>& each) {
-  if (each.param < kOnAvx2) return client::name_of_backend(each.param);
+  if (each.param < kOnScalar) return client::name_of_backend(each.param);
   return k1b_engine_name(config_of(each.param).max_cpu_engine);
 }
 
@@ -68,9 +70,13 @@ void BackendTest::expect_answers(Check kind, const std::vector<Row>& rows,
     }
   };
   const size_t small = context().info().small_batch_rows;
-  // Schnorr rows make one call for each size of message, and a lone row never reaches the lanes.
-  if (small == 0)
-    return expect_run(0, rows.size() * (kind == Check::kSchnorr || rows.size() == 1 ? 2 : 1));
+  if (small == 0) {
+    expect_run(0, (rows.size() + 7) / 8 * 8);  // Whole vectors.
+    if (GetParam() != kOnScalar && GetParam() != kOnIfma) return;
+    for (size_t i = 0; i < rows.size() && !HasFatalFailure(); ++i) expect_run(i, 1);
+    EXPECT_TRUE(GetParam() != kOnScalar || answers_alone(kind, rows, high_s) == expected);
+    return;
+  }
   // The sizes that take the paired kernels, and the spread ones.
   for (const size_t size : {small / 2, small}) {
     for (size_t first = 0; first < rows.size(); first += size) {

@@ -12,6 +12,7 @@ namespace k1b::test {
 using client::add_row;
 using client::Answer;
 using client::answer_of;
+using client::answers_alone;
 using client::answers_to;
 using client::Bytes;
 using client::Row;
@@ -40,8 +41,9 @@ constexpr bool kSanitized = false;
 
 // Beside the real backends, a test's parameter may be the CPU backend with one engine. Those skip
 // on a CPU that lacks it, unless a twin is linked in its place.
-constexpr k1b_backend kOnAvx2 = 4;
-constexpr k1b_backend kOnIfma = 5;
+constexpr k1b_backend kOnScalar = 4;
+constexpr k1b_backend kOnAvx2 = 5;
+constexpr k1b_backend kOnIfma = 6;
 k1b_config config_of(k1b_backend parameter);
 
 // Skips without a GPU.
@@ -58,7 +60,9 @@ class BackendTest : public GpuTest, public testing::WithParamInterface<k1b_backe
   // One context for all tests of the backend.
   static const Context& context();
 
-  // Expects these answers from the kernels for small batches and from those for large ones.
+  // Expects these answers on each of the backend's paths: from the kernels for small batches and
+  // for large ones, or from rows together and alone. The scalar engine's tests also make one-row
+  // calls.
   static void expect_answers(Check kind, const std::vector<Row>& rows,
                              const std::vector<Answer>& expected,
                              k1b_high_s high_s = K1B_HIGH_S_ACCEPT);
@@ -75,7 +79,8 @@ std::string backend_name(const testing::TestParamInfo<k1b_backend>& each);
 // For the tests of verdicts.
 #define K1B_ON_EACH_ENGINE(Suite)                                                            \
   INSTANTIATE_TEST_SUITE_P(                                                                  \
-      On, Suite, testing::Values(K1B_BACKEND_REFERENCE, kOnAvx2, kOnIfma, K1B_BACKEND_CUDA), \
+      On, Suite,                                                                             \
+      testing::Values(K1B_BACKEND_REFERENCE, kOnScalar, kOnAvx2, kOnIfma, K1B_BACKEND_CUDA), \
       backend_name)
 
 // Runs `work` in a forked child, and expects its expectations to hold there.

@@ -1,5 +1,5 @@
-// A portable twin of the IFMA engine: the real code, over plain loops in place of the instructions.
-// The host tests link it in that engine's place.
+// A portable twin of the IFMA engines: the real code, over plain loops in place of the
+// instructions. The host tests link it in their place.
 #pragma once
 
 #include <atomic>

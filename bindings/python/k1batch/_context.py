@@ -77,7 +77,7 @@ class Context:
         device: int = 0,
         threads: int = 0,
         max_device_memory: int = 0,
-        max_cpu_engine: Literal["best", "libsecp256k1", "avx2", "ifma"] = "best",
+        max_cpu_engine: Literal["best", "libsecp256k1", "scalar", "avx2", "ifma"] = "best",
     ) -> None:
         number = choose("backend", backend, BACKENDS)
         engine = choose("max_cpu_engine", max_cpu_engine, ENGINES)

@@ -22,6 +22,7 @@ constants! {
     BACKEND_REFERENCE = 3,
     ENGINE_BEST = 0,
     ENGINE_LIBSECP256K1 = 1,
+    ENGINE_SCALAR = 4,
     ENGINE_AVX2 = 2,
     ENGINE_IFMA = 3,
     HIGH_S_ACCEPT = 1,

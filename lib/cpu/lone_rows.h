@@ -1,0 +1,45 @@
+// Rows that are judged by themselves: each goes down the engines until one gives it a verdict.
+#pragma once
+
+#include "cpu/engine.h"
+#include "lib/cpu/libsecp256k1.h"
+#include "lib/request/outputs.h"
+
+namespace k1b {
+
+// The rows that an engine left to another.
+struct Leftovers {
+  size_t rare = 0;
+  size_t damaged = 0;
+};
+
+struct LoneRows {
+  cpu::Table table = {};
+  const cpu::ScalarEngine* scalar = nullptr;  // Without it, libsecp256k1 judges every row.
+  cpu::SpreadEngine* spread = nullptr;
+
+  // Only the spread engine needs the scratch, and without one it is passed over.
+  void judge(const cpu::LoneRow& row, cpu::Result& result, cpu::SpreadScratch* scratch,
+             Leftovers& left) const {
+    if (scalar == nullptr) return libsecp256k1::judge(row, result);
+    result.finding = cpu::Finding::kRare;
+    if (spread != nullptr && scratch != nullptr) spread(table, row, result, *scratch);
+    if (result.finding == cpu::Finding::kRare) scalar->judge_alone(table, row, result);
+    mend(row, result, left);
+  }
+
+  // Gives a verdict to a row that has none, because it was damaged.
+  static void mend(const cpu::LoneRow& row, cpu::Result& result, Leftovers& left) {
+    if (result.finding == cpu::Finding::kValid || result.finding == cpu::Finding::kInvalid) return;
+    ++left.damaged;
+    libsecp256k1::judge(row, result);
+  }
+};
+
+// Needs a verdict.
+inline void deliver(const cpu::Result& result, const Outputs& outputs, size_t row) {
+  if (result.finding != cpu::Finding::kValid) return outputs.reject(row);
+  outputs.accept(row, result.key, result.address);
+}
+
+}  // namespace k1b
