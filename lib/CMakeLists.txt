@@ -8,7 +8,7 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
   api/der.cpp cpu/libsecp256k1.cpp)
 
 add_library(k1batch_host OBJECT
-  base/cpus.cpp base/fork.cpp base/thread.cpp base/thread_data.cpp
+  base/cpus.cpp base/fork.cpp base/stack.cpp base/thread.cpp base/thread_data.cpp
   base/thread_pool.cpp
   device/guarded_device.cpp
   request/backlog.cpp request/manifest.cpp request/rows.cpp

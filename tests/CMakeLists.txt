@@ -53,6 +53,9 @@ if(K1BATCH_HAS_CUDA)
   target_compile_definitions(k1batch-host-tests PRIVATE K1B_HAS_CUDA)
 endif()
 
+# A program of its own, since a second CUDA runtime would take as much again of each thread's stack.
+add_executable(k1batch-stack-tests support/backend_test.cpp api/stack_test.cpp)
+target_link_libraries(k1batch-stack-tests PRIVATE k1batch_vectors k1batch_client k1batch GTest::gtest_main)
 
 include(GoogleTest)
 set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -60,6 +63,7 @@ gtest_discover_tests(k1batch-host-tests TEST_PREFIX host. ${discovery})
 # Some of these time the GPU or measure its free memory, so they take turns.
 gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
   PROPERTIES RESOURCE_LOCK gpu)
+gtest_discover_tests(k1batch-stack-tests TEST_PREFIX library. ${discovery} PROPERTIES RESOURCE_LOCK gpu)
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL

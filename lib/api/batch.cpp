@@ -1,6 +1,7 @@
 #include "lib/api/batch.h"
 
 #include "lib/base/floating_point.h"
+#include "lib/base/stack.h"
 #include "lib/base/thread_data.h"
 
 using k1b::Error;
@@ -115,7 +116,7 @@ k1b_status k1b_batch::wait() noexcept {
   ++waiters_;
   if (in_flight_) {
     lock.unlock();
-    context_.help(*this);
+    k1b::with_enough_stack([this] { context_.help(*this); });
     lock.lock();
   }
   became_idle_.wait(lock, [this] { return is_idle(); });

@@ -70,7 +70,7 @@ size_t add_transaction(RowStore& store, k1b_bytes transaction, const Rules& rule
 k1b_status k1b_batch_create(k1b_context* context, k1b_batch** batch) {
   if (batch == nullptr) return K1B_ERROR_NULL_POINTER;
   *batch = nullptr;
-  return enter([&] { *batch = new k1b_batch(deref(context)); });
+  return k1b::enter_with_stack([&] { *batch = new k1b_batch(deref(context)); });
 }
 
 void k1b_batch_destroy(k1b_batch* batch) {
@@ -142,7 +142,7 @@ k1b_status k1b_batch_add_transaction(k1b_batch* batch, k1b_bytes transaction, ui
 
 k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_status status),
                             void* user) {
-  return enter([&] { deref(batch).submit(done, user); });
+  return k1b::enter_with_stack([&] { deref(batch).submit(done, user); });
 }
 
 k1b_status k1b_batch_wait(k1b_batch* batch) {

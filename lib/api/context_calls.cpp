@@ -10,6 +10,7 @@ namespace {
 
 using k1b::deref;
 using k1b::enter;
+using k1b::enter_with_stack;
 using k1b::require;
 using k1b::write_sized;
 
@@ -52,7 +53,7 @@ void k1b_config_init(k1b_config* config, size_t size) {
 k1b_status k1b_open(const k1b_config* config, k1b_context** context) {
   if (context == nullptr) return K1B_ERROR_NULL_POINTER;
   *context = nullptr;
-  return enter([&] { *context = new k1b_context(checked(config)); });
+  return enter_with_stack([&] { *context = new k1b_context(checked(config)); });
 }
 
 void k1b_close(k1b_context* context) {
@@ -60,11 +61,11 @@ void k1b_close(k1b_context* context) {
   // A callback runs on one of the threads that closing would wait for.
   if (context == nullptr || context->is_inherited() || k1b::is_in_callback()) return;
   k1b::poll_until([&] { return context->orphans == 0; }, {});
-  delete context;
+  k1b::with_enough_stack([&] { delete context; });
 }
 
 k1b_status k1b_self_test(k1b_context* context) {
-  return enter([&] { deref(context).self_test(); });
+  return enter_with_stack([&] { deref(context).self_test(); });
 }
 
 k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size_t size) {
@@ -72,7 +73,7 @@ k1b_status k1b_get_info(const k1b_context* context, k1b_info* info, size_t size)
 }
 
 k1b_status k1b_device_name(int32_t device, char* name, size_t size) {
-  return enter([&] {
+  return enter_with_stack([&] {
     require(name != nullptr, K1B_ERROR_NULL_POINTER);
     const std::string found = k1b::device_name(device);
     if (size > 0) name[found.copy(name, size - 1)] = '\0';

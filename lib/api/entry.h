@@ -9,6 +9,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/floating_point.h"
+#include "lib/base/stack.h"
 #include "lib/base/thread_data.h"
 
 namespace k1b {
@@ -34,6 +35,15 @@ template <class Work>
 k1b_status enter(Work work) noexcept {
   const Visit visit;
   return has_thread_data() ? error_of(work).status : K1B_ERROR_HOST_MEMORY;
+}
+
+// The same for one that runs an engine or the driver.
+template <class Work>
+k1b_status enter_with_stack(Work work) noexcept {
+  const Visit visit;
+  k1b_status status = K1B_OK;
+  with_enough_stack([&] { status = enter(work); });
+  return status;
 }
 
 inline void require_all(std::initializer_list<const void*> pointers) {

@@ -23,7 +23,9 @@ k1b_status run(k1b::Error (*find)(k1b_context&, const Signers&), k1b_context* co
                Arguments& check, const Signers& call) {
   check.expect(context != nullptr, K1B_ERROR_NULL_POINTER);
   if (check.refusal() != K1B_OK) return check.refusal();
-  return find(*context, call).status;
+  k1b_status status = K1B_OK;
+  k1b::with_enough_stack([&] { status = find(*context, call).status; });
+  return status;
 }
 
 // Lists what `take` takes off the bytes that `find` finds. Either may fail.

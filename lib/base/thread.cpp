@@ -1,31 +1,10 @@
 #include "lib/base/thread.h"
 
-#include <csignal>
 #include <system_error>
 
 #include "lib/base/thread_data.h"
 
 namespace k1b {
-namespace {
-
-// A new thread has its parent's mask from its first instruction.
-class SignalsBlocked {
- public:
-  SignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&all, own);
-    pthread_sigmask(SIG_BLOCK, &all, &before_);
-  }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-
- private:
-  sigset_t before_{};
-};
-
-}  // namespace
 
 std::jthread start_thread(const Cpus& cpus, std::function<void()> body) try {
   const SignalsBlocked blocked;

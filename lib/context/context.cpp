@@ -1,5 +1,6 @@
 #include "lib/context/context.h"
 
+#include "lib/base/stack.h"
 #include "lib/ethereum/hasher.h"
 
 using k1b::Error;
@@ -200,12 +201,14 @@ bool k1b_context::leaves_gpu(Request& request) {
 Error k1b_context::run(const Work& work, bool alone) noexcept {
   if (work.count == 0) return {};
   k1b::AwaitedRequest request(work);
-  route(request);
-  if (request.track != Track::kCpu) gpu_->run(request, may_help());
-  leaves_gpu(request);
-  if (request.track == Track::kCpu && !request.error.failed()) {
-    cpu_.count(cpu_.run(work, alone ? nullptr : helpers()));
-  }
+  k1b::with_enough_stack([&] {
+    route(request);
+    if (request.track != Track::kCpu) gpu_->run(request, may_help());
+    leaves_gpu(request);
+    if (request.track == Track::kCpu && !request.error.failed()) {
+      cpu_.count(cpu_.run(work, alone ? nullptr : helpers()));
+    }
+  });
   return finish(request);
 }
 

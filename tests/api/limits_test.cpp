@@ -252,36 +252,5 @@ TEST_P(Guests, TheCallersFloatingPointStateChangesNothingAndIsLeftAsFound) {
   }
 }
 
-TEST_P(Guests, ACallFitsTheStatedStack) {
-  if (kSanitized || is_stand_in(Context(config_of(K1B_BACKEND_AUTO))))
-    GTEST_SKIP() << "this build needs more stack";
-  const auto depth_of = [](const std::function<void()>& call) {
-    Bytes stack(1 << 20, 0xa5);
-    const uint8_t* top = nullptr;
-    on_thread(
-        [&] {
-          top = static_cast<const uint8_t*>(__builtin_frame_address(0));
-          call();
-        },
-        stack);
-    return top -
-           &*std::find_if(stack.begin(), stack.end(), [](uint8_t byte) { return byte != 0xa5; });
-  };
-  vectors::Random random(1);
-  client::Transactions all;
-  for (const size_t size : {10U, 3000U, 20'000U}) {
-    auto transaction = vectors::Transaction::random(random, 2, 1, size);
-    transaction.sign(random);
-    all.add(transaction.encode());
-    EXPECT_LE(depth_of([&] { senders_of(context(), all); }), 16 << 10);
-  }
-  for (const Check kind : kChecks) {
-    const Sample sample = Sample(kind, 3).repeated(2000);
-    std::vector<Answer> answers;
-    EXPECT_LE(depth_of([&] { answers = answers_to(context(), kind, sample.rows); }), 16 << 10);
-    EXPECT_TRUE(answers == sample.answers);
-  }
-}
-
 }  // namespace
 }  // namespace k1b::test
