@@ -1,5 +1,5 @@
-// Package k1batch checks secp256k1 signatures in batches, on an NVIDIA GPU or on the CPU. Every row
-// gets exactly libsecp256k1's verdict.
+// Package k1batch checks secp256k1 signatures, one at a time or in batches, on the CPU or an NVIDIA
+// GPU. Every row gets exactly libsecp256k1's verdict.
 //
 // An error always means that the work did not run. It never means a bad signature.
 package k1batch
@@ -61,10 +61,12 @@ const (
 // Engine is what judges rows on the CPU.
 type Engine int64
 
-// The engines, from the slowest to the fastest. BestEngine is only for Options.
+// The engines, from the slowest to the fastest, which is not the order of their numbers.
+// BestEngine is only for Options.
 const (
 	BestEngine   Engine = C.K1B_ENGINE_BEST
 	Libsecp256k1 Engine = C.K1B_ENGINE_LIBSECP256K1
+	Scalar       Engine = C.K1B_ENGINE_SCALAR
 	AVX2         Engine = C.K1B_ENGINE_AVX2
 	IFMA         Engine = C.K1B_ENGINE_IFMA
 )

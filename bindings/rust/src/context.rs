@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::ffi::CStr;
 use std::mem::{size_of, MaybeUninit};
 use std::sync::atomic::AtomicUsize;
@@ -20,16 +21,50 @@ pub enum Backend {
     Reference = BACKEND_REFERENCE as isize,
 }
 
-/// What judges rows on the CPU, from the slowest to the fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What judges rows on the CPU, from the slowest to the fastest. They compare in that order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// One row at a time.
+    /// The reference.
     Libsecp256k1 = ENGINE_LIBSECP256K1 as isize,
+    /// One row at a time, on any CPU.
+    Scalar = ENGINE_SCALAR as isize,
     /// Four rows at a time.
     Avx2 = ENGINE_AVX2 as isize,
     /// Eight rows at a time.
     Ifma = ENGINE_IFMA as isize,
+    /// One of a library that is newer than this crate. As a limit it allows any.
+    Unknown = ENGINE_BEST as isize,
+}
+
+impl Engine {
+    const BY_SPEED: [Self; 5] = [
+        Self::Libsecp256k1,
+        Self::Scalar,
+        Self::Avx2,
+        Self::Ifma,
+        Self::Unknown,
+    ];
+
+    pub(crate) fn numbered(number: i64) -> Self {
+        let found = Self::BY_SPEED
+            .into_iter()
+            .find(|&each| each as i64 == number);
+        found.unwrap_or(Self::Unknown)
+    }
+}
+
+impl Ord for Engine {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |engine| Self::BY_SPEED.iter().position(|each| each == engine);
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Engine {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// Those of `k1b_config`.
@@ -134,11 +169,7 @@ impl Context {
                 gpu_rows: info.gpu_rows,
                 cpu_rows: info.cpu_rows,
                 device_faults: info.device_faults,
-                cpu_engine: match info.cpu_engine as i32 {
-                    ENGINE_LIBSECP256K1 => Engine::Libsecp256k1,
-                    ENGINE_AVX2 => Engine::Avx2,
-                    _ => Engine::Ifma,
-                },
+                cpu_engine: Engine::numbered(info.cpu_engine),
                 cpu_faults: info.cpu_faults,
             })
         }

@@ -46,6 +46,13 @@ pub struct Info {
     pub cpu_faults: u64,
 }
 
+#[repr(C)]
+#[derive(Default)]
+pub struct OneInfo {
+    pub engine: i64,
+    pub faults: u64,
+}
+
 /// Both `k1b_in` and `k1b_out`.
 #[repr(C)]
 pub struct Column {
@@ -105,6 +112,39 @@ extern "C" {
     pub fn k1b_get_info(context: *const Context, info: *mut Info, size: usize) -> Status;
     pub fn k1b_signature_from_der(der: *const u8, size: usize, signature: *mut u8) -> c_int;
     pub fn k1b_signature_from_der_lax(der: *const u8, size: usize, signature: *mut u8) -> c_int;
+
+    pub fn k1b_get_one_info(info: *mut OneInfo, size: usize) -> Status;
+    pub fn k1b_ecdsa_verify_one(
+        digest: &[u8; 32],
+        signature: &[u8; 64],
+        key: *const u8,
+        key_size: usize,
+        high_s: i32,
+        valid: *mut bool,
+    ) -> Status;
+    pub fn k1b_ecdsa_recover_one(
+        digest: &[u8; 32],
+        signature: &[u8; 64],
+        id: u8,
+        high_s: i32,
+        key: *mut [u8; 65],
+        address: *mut [u8; 20],
+        valid: *mut bool,
+    ) -> Status;
+    pub fn k1b_schnorr_verify_one(
+        message: *const u8,
+        message_size: usize,
+        signature: &[u8; 64],
+        key: &[u8; 32],
+        valid: *mut bool,
+    ) -> Status;
+    pub fn k1b_tweak_check_one(
+        internal_key: &[u8; 32],
+        tweak: &[u8; 32],
+        output_key: &[u8; 32],
+        parity: u8,
+        valid: *mut bool,
+    ) -> Status;
 
     pub fn k1b_ecdsa_verify(
         context: *mut Context,

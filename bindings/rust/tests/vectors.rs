@@ -127,6 +127,61 @@ fn schnorr_and_tweaks(context: &Context) {
     assert_eq!(valid, Ok(rows.column(4, verdict)));
 }
 
+#[test]
+fn one_row_at_a_time() {
+    for row in Table::load("ecdsa").0 {
+        let signature = k1batch::signature_from_der(&bytes(&row[2])).unwrap();
+        let valid =
+            k1batch::verify_ecdsa_one(&array(&row[1]), &signature, &bytes(&row[0]), HighS::Accept);
+        assert_eq!(valid, Ok(verdict(&row[3])));
+    }
+    for row in Table::load("recover").0 {
+        let (digest, signature, id) = (array(&row[0]), array(&row[1]), number(&row[2]));
+        let found = k1batch::recover_address_one(&digest, &signature, id, HighS::Accept);
+        assert_eq!(found, Ok(address(&row[3])));
+        let key = k1batch::recover_key_one(&digest, &signature, id, HighS::Accept).unwrap();
+        let valid =
+            k1batch::verify_ecdsa_one(&digest, &signature, &key.unwrap_or([0; 65]), HighS::Accept);
+        assert_eq!(valid, Ok(address(&row[3]).is_some()));
+    }
+    for row in Table::load("schnorr").0 {
+        let valid = k1batch::verify_schnorr_one(&bytes(&row[1]), &array(&row[2]), &array(&row[0]));
+        assert_eq!(valid, Ok(verdict(&row[3])));
+    }
+    for row in Table::load("tweak").0 {
+        let valid = k1batch::check_tweak_one(
+            &array(&row[0]),
+            &array(&row[1]),
+            &array(&row[2]),
+            number(&row[3]),
+        );
+        assert_eq!(valid, Ok(verdict(&row[4])));
+    }
+    assert!(k1batch::verify_schnorr_one(&[0; 65_537], &[0; 64], &[0; 32]).is_err());
+    assert_eq!(k1batch::one_info().faults, 0);
+}
+
+#[test]
+fn the_scalar_engine_ranks_by_its_speed() {
+    use k1batch::Engine;
+    let options = Options {
+        backend: Backend::Cpu,
+        max_cpu_engine: Some(Engine::Scalar),
+        ..Default::default()
+    };
+    let engine = Context::with_options(options)
+        .unwrap()
+        .info()
+        .unwrap()
+        .cpu_engine;
+    assert_eq!(engine, Engine::Scalar);
+    assert!(Engine::Libsecp256k1 < engine && engine < Engine::Avx2);
+    assert!(matches!(
+        k1batch::one_info().engine,
+        Engine::Scalar | Engine::Ifma
+    ));
+}
+
 fn senders(context: &Context) {
     let rows = Table::load("ethereum");
     let transactions = rows.column(0, bytes).into_iter().collect();
