@@ -84,14 +84,14 @@ class Inversion {
   // otherwise (f, g + f). A branch here would be mispredicted every other time.
   K1B_ALWAYS_INLINE void make_even() {
     const int64_t swap = eta_ >> 63;
-    const auto mix = [swap]<class T>(T& f, T& g) K1B_INLINE_LAMBDA {
-      const auto mask = static_cast<T>(swap);
-      g = (g - mask) + (f ^ mask);
-      f += g & mask;
-    };
-    mix(f_, g_);
-    mix(t_.u, t_.q);
-    mix(t_.v, t_.r);
+    const auto mask = static_cast<uint64_t>(swap);
+    g_ = (g_ - mask) + (f_ ^ mask);
+    f_ += g_ & mask;
+    // The same for the matrix. Nothing waits for it, so it can take a product.
+    t_.q += t_.u * (swap | 1);
+    t_.r += t_.v * (swap | 1);
+    t_.u += t_.q & swap;
+    t_.v += t_.r & swap;
     eta_ ^= swap;
   }
 

@@ -83,10 +83,14 @@ class Solver {
     Digits digits;
     recode(k, digits);
     Multiples<F> multiples;
-    multiples.z = tabulate(Scaled<F>::key(x), multiples);
+    fill(multiples, Scaled<F>::key(x));
     const Scaled<F> product = {climb(digits, multiples, root)};
     if (K1B_FAILS(digits.is_intact())) job_.is_intact = false;
     return product;
+  }
+
+  [[gnu::noinline, gnu::flatten]] static void fill(Multiples<F>& multiples, const Affine<F>& key) {
+    multiples.z = tabulate(key, multiples);
   }
 
   [[gnu::noinline, gnu::flatten]] static Jacobian<F> climb(const Digits& digits,
@@ -97,7 +101,7 @@ class Solver {
     });
   }
 
-  [[gnu::noinline]] Jacobian<F> add_windows(const Windows& windows) const {
+  [[gnu::noinline, gnu::flatten]] Jacobian<F> add_windows(const Windows& windows) const {
     return times_generator(F(), Windows::Reader{windows.of}, table_);
   }
 
