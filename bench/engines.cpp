@@ -144,13 +144,12 @@ void add_engine(k1b_engine engine) {
   const std::string group = std::string("engine/") + k1b_engine_name(engine) + '/';
   add_lone_rows(group, engine);
   for (const Check kind : kChecks) {
-    const std::string name = name_of(kind);
-    add(group + name + "/1024",
+    add(group + name_of(kind) + "/1024",
         [=] { return time_calls(Subject(engine), kind, Mix::kUsual, 1024); });
-    add(group + "against_no_context/" + name,
+    add(group + "against_no_context/" + name_of(kind),
         [=] { return time_against_no_context(Subject(engine), kind); });
     for (const size_t count : std::initializer_list<size_t>{2, 3, 4, 5, 9, 12, 64}) {
-      add(group + "against_lone_rows/" + name + '/' + std::to_string(count),
+      add(group + "against_lone_rows/" + name_of(kind) + '/' + std::to_string(count),
           [=] { return time_against_lone_rows(Subject(engine), kind, count); });
     }
   }

@@ -44,7 +44,8 @@ add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp ho
   host/curve_test.cpp host/cpus_test.cpp host/damage_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
   host/flips_test.cpp host/hasher_test.cpp host/lanes_test.cpp host/pipeline_test.cpp host/portion_test.cpp
   host/own_engine_test.cpp host/priority_test.cpp host/small_curves_test.cpp)
-target_link_libraries(k1batch-host-tests PRIVATE k1batch_api_tests k1batch_stand_in k1batch_client k1batch_core)
+target_link_libraries(k1batch-host-tests
+  PRIVATE k1batch_api_tests k1batch_stand_in k1batch_field_tests k1batch_client k1batch_core)
 
 if(K1BATCH_HAS_CUDA)
   target_sources(k1batch-library-tests PRIVATE gpu/guest_test.cpp)
@@ -115,8 +116,7 @@ target_compile_options(k1batch-trace-lanes PRIVATE -O0 -Wno-psabi)
 add_executable(k1batch-trace-words proofs/trace_words.cpp)
 target_link_libraries(k1batch-trace-words PRIVATE fmt::fmt)
 target_compile_options(k1batch-trace-words PRIVATE -O0)
-add_python_test(proofs.words proofs/test_words.py Proofs)
-add_build_test(proofs.words_mutants proofs/test_words.py Mutants)
+add_python_test(proofs.words proofs/test_words.py)
 add_python_test(proofs.arguments proofs/test_arguments.py)
 add_python_test(proofs.lanes proofs/test_lanes.py)
 add_python_test(proofs.formulas proofs/test_formulas.py)

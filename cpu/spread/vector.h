@@ -54,11 +54,14 @@ K1B_ALWAYS_INLINE Vector permuted(const Vector& a) requires requires {
   return moved;
 }
 
+template <int A, int B>
+constexpr int kLarger = A > B ? A : B;  // NOLINT(bugprone-branch-clone)
+
 // Those of `theirs` in the lanes whose bits are set.
 template <class Isa, int A, int B>
 K1B_ALWAYS_INLINE auto choose(uint32_t lanes, const Field52<Isa, A>& theirs,
                               const Field52<Isa, B>& others) {
-  using Chosen = Field52<Isa, (A > B ? A : B)>;
+  using Chosen = Field52<Isa, kLarger<A, B>>;
   return Chosen::of([&](int i) K1B_INLINE_LAMBDA {
     if constexpr (A + B == 0) return Isa::blend(lanes, theirs.limb[i], others.limb[i]);
     return Isa::blend(lanes, theirs.counted(i), others.counted(i));
@@ -68,7 +71,7 @@ K1B_ALWAYS_INLINE auto choose(uint32_t lanes, const Field52<Isa, A>& theirs,
 template <class Isa, int A, int B>
 K1B_ALWAYS_INLINE auto choose(uint32_t lanes, const Rough<Isa, A>& theirs,
                               const Rough<Isa, B>& others) {
-  return Rough<Isa, (A > B ? A : B)>::of(
+  return Rough<Isa, kLarger<A, B>>::of(
       [&](int i) K1B_INLINE_LAMBDA { return Isa::blend(lanes, theirs.limb[i], others.limb[i]); });
 }
 
@@ -98,7 +101,7 @@ K1B_ALWAYS_INLINE auto thrice(const Field52<Isa, A>& a) {
 
 template <class Isa, int A>
 K1B_ALWAYS_INLINE auto times_seven(const Field52<Isa, A>& a) {
-  return Field52<Isa, 7 * a.kSize>::of(
+  return Field52<Isa, 7 * Field52<Isa, A>::kSize>::of(
       [&](int i) K1B_INLINE_LAMBDA { return (a.counted(i) << 3) - a.counted(i); });
 }
 

@@ -75,7 +75,7 @@ struct NearMiss {
 Int off_curve_narrowly(Random& r) {
   for (;;) {
     const Int cube = (any_power_of_two(r) - 7) % p();
-    const Int x = power_mod(cube, (p() + 2) / 9, p());
+    Int x = power_mod(cube, (p() + 2) / 9, p());
     if (x * x * x % p() == cube && !Point::lift(x, false)) return x;
   }
 }

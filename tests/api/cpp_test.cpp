@@ -172,6 +172,7 @@ struct Computed {
     using value_type = std::remove_cvref_t<Item>;
     Item operator*() const;
     Iterator& operator++();
+    // NOLINTNEXTLINE(cert-dcl21-cpp): an iterator must give its own type.
     Iterator operator++(int);
     bool operator==(const Iterator&) const;
   };

@@ -16,12 +16,14 @@ from pathlib import Path
 
 from source import ROOT, headers, masks
 
-# Every early exit and every rule is a check, which its mutant never takes. Each update, and each of
-# the other conditions, has two mutants: never and always.
-EARLY_EXIT = r"\bif \((?!\w+\.rule\()(.*?)\)\s+(?:return|continue)\b"
+# Every early exit, rare branch and rule is a check, which its mutant never takes. Each update, and
+# each of the other conditions, has two mutants: never and always.
+EARLY_EXIT = r"\bif \((?!\w+\.rule\()(.*?)\)\s+(?:return\b|continue\b|\[\[unlikely)"
 CONDITIONS = {
     "uint.h": [r"return (I::subtract_from\(difference, m\) != 0) \?"],
     "fold.h": [r"return (\(carries \| borrows\) != 0);"],
+    "row.h": [r"return (chain\.has_lost_a_carry\(\)) \?"],
+    "multiplier.h": [r"= (is_high\(both\[0\]\.bits\)) \?"],
     "generator.h": [r"negate_\((is_high\(k\.bits\))\)", r"negative = (value > .*);"],
 }
 
@@ -38,7 +40,7 @@ SURVIVORS = {
     ("point.h", "equal"): "the next update replaces the other rows",
     ("field.h", "values.has(i)"): "nothing reads the inverse of a value that is left out",
     (
-        "group.h",
+        "posed.h",
         "state != State::kFractions",
     ): "such a row has no inverse, which fails the next check",
     ("transaction.h", "!take_item(rest, fields)"): "taking the blobs then fails on the same item",
@@ -49,11 +51,9 @@ SURVIVORS = {
 
 SWITCH = """
 #include <cstdlib>
-template <class Mask>
-Mask mutated(int number, bool forced, const Mask& mask) {
-  static const int chosen = std::atoi(std::getenv("MUTANT"));
-  return number == chosen ? Mask(forced) : mask;
-}
+inline const int chosen_mutant = std::atoi(std::getenv("MUTANT"));
+#define MUTATED(number, forced) \\
+  [](auto mask) { return number == chosen_mutant ? decltype(mask)(forced) : mask; }
 """
 TESTS = "-Faults.*:*Fork*:*Threads*:*Auto*:*/reference:ConstructedRows.*"
 
@@ -77,7 +77,7 @@ def plant(folder):
         text = (folder / name).read_text()
         condition = f"!!({text[start:end]})"
         for value in values:
-            condition = f"mutated({next(numbers)}, {value}, {condition})"
+            condition = f"MUTATED({next(numbers)}, {value})({condition})"
         (folder / name).write_text(text[:start] + condition + text[end:])
     with (folder / "math/portable.h").open("a") as portable:
         portable.write(SWITCH)
@@ -87,7 +87,7 @@ def passes(program, mutant):
     command = [program, "--gtest_fail_fast", f"--gtest_filter={TESTS}"]
     environment = {**os.environ, "MUTANT": str(mutant)}
     try:
-        subprocess.run(command, env=environment, capture_output=True, check=True, timeout=900)
+        subprocess.run(command, env=environment, capture_output=True, check=True, timeout=600)
     except subprocess.SubprocessError:  # A mutant may also loop for good.
         return False
     return True

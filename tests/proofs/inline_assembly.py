@@ -107,7 +107,7 @@ class Aarch64(Machine):
             holds = {"cs": self.flag(), "cc": 1 - self.flag()}[condition]
             result = self.read(b) + holds * (self.read(a) - self.read(b))
         else:
-            first = {"adds": 0, "subs": 1, "adcs": None, "adc": None, "sbcs": None}[name]
+            first = {"add": 0, "adc": None, "sub": 1, "sbc": None}[name.removesuffix("s")]
             term = self.read(b) if name[0] == "a" else 2**64 - 1 - self.read(b)
             carry_in = self.flag() if first is None else first
             above, result = self.forms.split(self.read(a) + term + carry_in, 64)

@@ -118,7 +118,7 @@ void trace_hasty_arithmetic() {
   const auto carry_by = [](auto carry) {
     trace<Loosest>("rough", "carry", [&](const Loosest& a) {
       HastyCarries<Tracing> carries;
-      const auto carried = carry(carries, a);
+      auto carried = carry(carries, a);
       if (carries.any()) throw std::logic_error("a carry is lost where the flags are 0");
       return carried;
     });
