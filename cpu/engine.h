@@ -77,7 +77,7 @@ struct Pass {
   const uint8_t* long_messages[kPassRows];
   Result results[kPassRows];
   union {
-    Scratch<164 << 10> scratch;
+    Scratch<172 << 10> scratch;
     SpreadScratch spread_scratch;
   };
 };

@@ -230,17 +230,15 @@ K1B_ALWAYS_INLINE MaskOf<A> operator!=(const A& a, const B& b) {
 
 // ---- Powers ----
 
-// Enough of a field for two groups to be raised to a power together.
-template <IsOnLanes F>
+// Enough of a field for several groups to be raised to a power together.
+template <class F>
 K1B_ALWAYS_INLINE Both<F> operator*(const Both<F>& a, const Both<F>& b) {
-  const auto [first, second] = products(a.first, b.first, a.second, b.second);
-  return {first, second};
+  return {a.first * b.first, a.second * b.second};
 }
 
-template <IsOnLanes F>
+template <class F>
 K1B_ALWAYS_INLINE Both<F> square(const Both<F>& a) {
-  const auto [first, second] = squares(a.first, a.second);
-  return {first, second};
+  return {square(a.first), square(a.second)};
 }
 
 // ---- Inverses ----

@@ -2,6 +2,8 @@
 // share.
 #pragma once
 
+#include <array>
+
 #include "cpu/lanes/challenges.h"
 #include "cpu/lanes/group.h"
 
@@ -42,6 +44,11 @@ class Judge {
     MaskOf<F> has(uint32_t i) const { return groups[i].has_fractions(); }
     const F& of(uint32_t i) const { return groups[i].fractions.denominator; }
     F& inverse_of(uint32_t i) const { return groups[i].inverse_denominator; }
+  };
+
+  template <class T>
+  struct Powers {
+    T of[kRootLinks + 1];
   };
 
   using Hasher = Challenges<typename F::Instructions>;
@@ -102,26 +109,23 @@ class Judge {
     if (count > 0) invert_together(Divisors{groups_}, count, Divisor{{typename F::Words{} + 1}});
   }
 
-  // Each of a root's squares waits for the one before, so two groups take turns.
-  [[gnu::noinline]] void take_roots() {
-    const auto recovers = [&](uint32_t i) { return i < group_count_ && groups_[i].recovers(); };
-    const auto square_at = [&](uint32_t i) { return y_squared(groups_[i].problems.x()); };
-    uint32_t i = 0;
-    for (; recovers(i + 1); i += 2) {
-      paired_powers_[0] = {square_at(i), square_at(i + 1)};
-      const Both<F> roots = root_of(paired_powers_);
-      groups_[i].root = roots.first;
-      groups_[i + 1].root = roots.second;
-    }
-    if (recovers(i)) {
-      powers_[0] = square_at(i);
-      groups_[i].root = root_of(powers_);
-    }
-  }
+  // Each of a root's squares waits for the one before, so up to four groups take turns.
+  void take_roots() { take_roots<F>(take_roots<Both<F>>(take_roots<Both<Both<F>>>(0))); }
 
+  // Of as many groups at a time as a T has values, from `first` on. Returns the first that is left.
   template <class T>
-  [[gnu::noinline]] static T root_of(T (&powers)[kRootLinks + 1]) {
-    return root_from(powers);
+  [[gnu::noinline]] uint32_t take_roots(uint32_t first) {
+    constexpr uint32_t kCount = sizeof(T) / sizeof(F);
+    auto& powers = in_scratch<Powers<T>>(powers_).of;
+    for (; first + kCount <= group_count_ && groups_[first + kCount - 1].recovers();
+         first += kCount) {
+      std::array<F, kCount> values;
+      for (uint32_t i = 0; i < kCount; ++i) values[i] = y_squared(groups_[first + i].problems.x());
+      powers[0] = std::bit_cast<T>(values);
+      values = std::bit_cast<decltype(values)>(root_from(powers));
+      for (uint32_t i = 0; i < kCount; ++i) groups_[first + i].root = values[i];
+    }
+    return first;
   }
 
   [[gnu::noinline]] void invert_denominators() {
@@ -129,8 +133,7 @@ class Judge {
   }
 
   Multiplier<F, TableBits> multiplier_;
-  F powers_[kRootLinks + 1];  // Of a root.
-  Both<F> paired_powers_[kRootLinks + 1];
+  cpu::Scratch<sizeof(Powers<Both<Both<F>>>)> powers_;
   Group<F> groups_[cpu::kPassRows / F::kLanes + 1];
   Posed posed_[cpu::kPassRows];
   U256 challenges_[cpu::kPassRows];

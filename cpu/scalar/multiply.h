@@ -5,6 +5,14 @@
 #include "cpu/scalar/job.h"
 #include "math/curve/ladder.h"
 
+// As a call, a product takes Arm a quarter more instructions. On x86-64, which has its operands in
+// memory anyway, inlining gains nothing, and the larger code is slower when it is cold.
+#ifdef __aarch64__
+#define K1B_SHORT_LOOP [[gnu::noinline, gnu::flatten]]
+#else
+#define K1B_SHORT_LOOP [[gnu::noinline]]
+#endif
+
 namespace k1b::inline K1B_TARGET {
 
 // A root_candidate, a product at a time. Each waits for the one before, so they cost half as much
@@ -89,7 +97,7 @@ class Solver {
     return product;
   }
 
-  [[gnu::noinline, gnu::flatten]] static void fill(Multiples<F>& multiples, const Affine<F>& key) {
+  K1B_SHORT_LOOP static void fill(Multiples<F>& multiples, const Affine<F>& key) {
     multiples.z = tabulate(key, multiples);
   }
 
@@ -101,7 +109,7 @@ class Solver {
     });
   }
 
-  [[gnu::noinline, gnu::flatten]] Jacobian<F> add_windows(const Windows& windows) const {
+  K1B_SHORT_LOOP Jacobian<F> add_windows(const Windows& windows) const {
     return times_generator(F(), Windows::Reader{windows.of}, table_);
   }
 

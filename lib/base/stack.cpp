@@ -12,7 +12,7 @@
 namespace k1b {
 namespace {
 
-constexpr uintptr_t kEnough = 24 << 10;
+constexpr uintptr_t kEnough = 26 << 10;
 
 // Holds each thread's lowest address. Unlike thread-local data, it can be read with no memory.
 pthread_key_t floor_key;

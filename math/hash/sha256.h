@@ -60,12 +60,17 @@ struct Sha256 {
 // The block at `offset` of a padded message of `size` bytes, without the length at the very end.
 K1B_ALWAYS_INLINE Sha256Block<uint32_t> message_block(const uint8_t* message, uint32_t size,
                                                       uint32_t offset) {
-  Sha256Block<uint32_t> block = {};
+  Sha256Block<uint32_t> block;
   K1B_UNROLL
-  for (uint32_t i = 0; i < 64; ++i) {
-    const uint32_t at = offset + i;
-    const uint32_t padding = at == size ? 0x80 : 0;
-    block.word[i / 4] |= (at < size ? message[at] : padding) << (24 - i % 4 * 8);
+  for (uint32_t i = 0; i < 16; ++i) {
+    uint32_t word = 0;
+    K1B_ALWAYS_UNROLL
+    for (uint32_t byte = 0; byte < 4; ++byte) {
+      const uint32_t at = offset + 4 * i + byte;
+      const uint32_t padding = at == size ? 0x80 : 0;
+      word |= (at < size ? message[at] : padding) << (24 - 8 * byte);
+    }
+    block.word[i] = word;
   }
   return block;
 }
