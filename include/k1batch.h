@@ -279,7 +279,7 @@ K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in in
  * wait for another thread, and work after fork(). The thread needs K1B_ONE_ROW_STACK bytes of
  * stack.
  *
- * The first call of a process builds a table of 1.5 MiB and runs the self-test, in a few
+ * The first call of a process builds a table of 0.8 MiB and runs the self-test, in a few
  * milliseconds. Calls that come meanwhile do without the table. If an engine fails the test,
  * libsecp256k1 takes its place. So with good arguments the status is K1B_OK, unless that fails too.
  */

@@ -25,8 +25,8 @@ class OwnEngine {
     kUnusable,
   };
 
-  // The widest whose table is built in a few milliseconds.
-  static constexpr uint32_t kTableBits = 11;
+  // One more bit would gain a row 2%, and cost the first call half as much again.
+  static constexpr uint32_t kTableBits = 10;
 
   Stage stage();
   Stage set_up();

@@ -13,7 +13,7 @@ struct GeneratorTable {
   static constexpr uint32_t kMaxBits = 20;
 
   Affine<U256>* entries;
-  uint32_t bits;  // From kMinBits to kMaxBits: even, 11 or 13.
+  uint32_t bits;  // From kMinBits to kMaxBits: even, or 13.
 
   K1B_INLINE constexpr uint32_t windows() const { return (256 + bits - 1) / bits; }
   K1B_INLINE constexpr uint32_t window_size() const { return 1U << (bits - 1); }

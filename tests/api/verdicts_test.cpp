@@ -49,10 +49,9 @@ TEST_P(Verdicts, NoNearMissIsAccepted) {
 TEST_P(Verdicts, EveryEntryOfTheGeneratorsTable) {
   const bool is_real_gpu = GetParam() == K1B_BACKEND_CUDA && !is_stand_in(context());
   // The widths of the real library, or else those that the tests' engines have.
-  std::vector widths = has_stand_ins() ? std::vector{10, 11} : std::vector{11, 12, 13};
+  std::vector widths = has_stand_ins() ? std::vector{10} : std::vector{10, 12, 13};
   if (GetParam() == K1B_BACKEND_CUDA) widths = {is_real_gpu ? 20 : 12};
   for (const int bits : widths) {
-    if (bits == 11 && GetParam() != kOnScalar) continue;  // That of the one-row calls.
     const int top = 255 / bits * bits;
     std::vector<Row> rows;
     for (int64_t j = 1; j <= 1 << (bits - 1); ++j) {

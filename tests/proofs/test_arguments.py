@@ -116,7 +116,7 @@ class Arguments(unittest.TestCase):
         self.assertGreater(top, 126)
 
     def test_no_addition_of_the_generators_windows_is_exceptional(self):
-        for width in (*range(4, 21, 2), 11, 13):
+        for width in (*range(4, 21, 2), 13):
             self.assertTrue(windows_hold(width, N // 2), width)
             self.assertFalse(windows_hold(width, N - 1), width)
 
