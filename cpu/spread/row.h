@@ -54,7 +54,7 @@ class SpreadRow {
       writer.step();
       return true;
     });
-    while (!writer.is_done()) writer.step();
+    writer.finish();
     return chain.has_lost_a_carry() ? State::kPosed : add_up(windows, table);
   }
 

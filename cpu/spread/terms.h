@@ -63,6 +63,7 @@ class TermWriter {
     static constexpr OddDigitTable kTable = OddDigitTable::build();
     if (is_done()) return;
     if (power_ + 1 == known_) {  // A digit needs two bits.
+      K1B_BOUND(known_ / 32 < 5);
       a_ += int64_t{k_.a.word[known_ / 32]} << 1;
       b_ += int64_t{k_.b.word[known_ / 32]} << 1;
       known_ += 32;
@@ -81,9 +82,14 @@ class TermWriter {
     terms_.seal ^= term;
   }
 
-  K1B_ALWAYS_INLINE bool is_done() const { return power_ > Terms::kMaxPower; }
+  K1B_ALWAYS_INLINE void finish() {
+    while (!is_done()) step();
+    K1B_LIVE(terms_.of[0][0]);
+  }
 
  private:
+  K1B_ALWAYS_INLINE bool is_done() const { return power_ > Terms::kMaxPower; }
+
   const Split& k_;
   Terms& terms_;
 

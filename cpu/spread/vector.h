@@ -63,8 +63,11 @@ K1B_ALWAYS_INLINE auto choose(uint32_t lanes, const Field52<Isa, A>& theirs,
                               const Field52<Isa, B>& others) {
   using Chosen = Field52<Isa, kLarger<A, B>>;
   return Chosen::of([&](int i) K1B_INLINE_LAMBDA {
-    if constexpr (A + B == 0) return Isa::blend(lanes, theirs.limb[i], others.limb[i]);
-    return Isa::blend(lanes, theirs.counted(i), others.counted(i));
+    if constexpr (A + B == 0) {
+      return Isa::blend(lanes, theirs.limb[i], others.limb[i]);
+    } else {
+      return Isa::blend(lanes, theirs.counted(i), others.counted(i));
+    }
   });
 }
 

@@ -90,7 +90,8 @@ Int loses_a_carry(Random& r) { return r.coin() ? Int(kLosesACarry) : loses_a_car
 // (x^3 + 7) * G's x, and a limb of the square is 0 only after a carry has run through it.
 Point breaks_the_chain(Random& r) {
   for (;;) {
-    const Int square = (r.bits(150) << 104) + r.bits(52);
+    const Int lowest_limb = r.bits(52);
+    const Int square = (r.bits(150) << 104) + lowest_limb;
     const Int root = power_mod(square, (p() + 1) / 4, p());
     const Int cube = (quotient(root, g().x) - 7) % p();
     const Int x = power_mod(cube, (p() + 2) / 9, p());

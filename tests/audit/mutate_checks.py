@@ -44,6 +44,7 @@ SURVIVORS = {
         "state != State::kFractions",
     ): "such a row has no inverse, which fails the next check",
     ("transaction.h", "!take_item(rest, fields)"): "taking the blobs then fails on the same item",
+    ("multiply.h", "job_.state != State::kPosed"): "it only saves time",
     ("group.h", "!addresses"): "it only saves time",
     ("challenges.h", "count_ == 0"): "it only saves time",
     ("passes.h", "group_count_ == 0"): "it only saves time",

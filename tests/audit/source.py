@@ -12,9 +12,9 @@ FOLDERS = ("math", "cuda", "cpu")
 
 
 def headers() -> list[Path]:
-    """Relative to the root. IFMA's intrinsics have no branch, and not every CPU can run them."""
+    """Relative to the root. The intrinsics have no branch, and not every CPU can run them."""
     files = [file for each in FOLDERS for file in (ROOT / each).rglob("*.h")]
-    return sorted(file.relative_to(ROOT) for file in files if file.name != "ifma_instructions.h")
+    return sorted(file.relative_to(ROOT) for file in files if not file.match("*_instructions.h"))
 
 
 def argument(text: str, start: int, index: int) -> tuple[int, int]:

@@ -126,5 +126,44 @@ TEST_P(Own, ADamagedRowGoesToLibsecp256k1AndIsCounted) {
   EXPECT_EQ(engine_->info().engine, best());
 }
 
+class Spread : public testing::Test {
+ protected:
+  void SetUp() override { cpu::scalar_engine().build_table(table_); }
+  void TearDown() override { hooks = {}; }
+
+  cpu::Finding finding_of(const Row& row) {
+    alignas(16) uint8_t packed[kMaxRowSize];
+    pack_recover(packed, row.digest.data(), row.signature.data(), row.recovery_id, false);
+    cpu::Result result = {};
+    cpu::spread_engine()(table_, {packed, nullptr, false}, result, *scratch_);
+    return result.finding;
+  }
+
+  const TwinOffered twin_;
+  std::vector<cpu::Table::Entry> entries_{cpu::Table::entries_for(cpu::Table::kMinBits)};
+  const cpu::Table table_ = {entries_.data(), cpu::Table::kMinBits};
+  const std::unique_ptr<cpu::SpreadScratch> scratch_ = std::make_unique<cpu::SpreadScratch>();
+};
+
+// The scalar engine would hide one that left it every row.
+TEST_F(Spread, ItLeavesOnlyTheRowsThatLoseACarry) {
+  for (const vectors::Case& each : vectors::constructed_cases(Check::kRecover, 1, 100)) {
+    const std::string_view family = each.family->name;
+    EXPECT_TRUE(family != "ordinary" || finding_of(each.row) == cpu::Finding::kValid);
+    EXPECT_TRUE(family != "chain loses a carry" || finding_of(each.row) == cpu::Finding::kRare);
+  }
+}
+
+// It would give some other point of the curve.
+TEST_F(Spread, ATermWithAFlippedSignIsCaught) {
+  const Strike strike = [](uint8_t* value, size_t size) {
+    if (size == 4) value[2] ^= 1;
+    ++hooks.strike_at;
+  };
+  const Row row = Sample(Check::kRecover, 1).rows[0];
+  hooks = {.strike_at = 0, .strike = &strike};
+  EXPECT_EQ(finding_of(row), cpu::Finding::kDamaged);
+}
+
 }  // namespace
 }  // namespace k1b::test

@@ -191,7 +191,7 @@ TYPED_TEST(SmallCurve, SoDoTheChainAndTheLanesSums) {
     for (int k = 0; k < this->order(); ++k) {
       const Split halves = split(this->scalars_.at(static_cast<size_t>(k)));
       Terms terms;
-      for (TermWriter writer(halves, terms); !writer.is_done();) writer.step();
+      TermWriter(halves, terms).finish();
       LaneSums<Lanes> sums;
       sums.start(terms, links.of, Lanes::of([y = y](size_t /*i*/) { return y; }));
       ASSERT_EQ(this->log_of(sums.total()), key * k % this->order()) << key << ' ' << k;
@@ -240,6 +240,14 @@ TEST_F(SmallestCurve, EveryProblemHasItsVerdict) {
       }
     }
   }
+}
+
+TEST_F(SmallestCurve, AWrongInverseIsNoVerdict) {
+  Problems<Row> problem = {{{}, at(1).x, {}}};
+  problem.rows.problem.goal = Goal::kXModN;
+  const Fractions<Smallest> fractions = {at(1).y, {}, {1}};
+  EXPECT_NE(judge(problem, fractions, Smallest{1}), Outcome::kDamaged);
+  EXPECT_EQ(judge(problem, fractions, -Smallest{1}), Outcome::kDamaged);
 }
 
 }  // namespace
