@@ -84,8 +84,6 @@ k1b::DetourCounts k1b_context::run_on_gpu(const Work& work, std::optional<Kernel
 
 // Returns whether it passed. The known answers have rare rows among them, and no damaged ones.
 bool k1b_context::test_engine() {
-  // Every lane, in groups that take their roots four, two and one at a time.
-  const size_t rows = 7 * cpu_.grain().step;
   size_t damaged = 0;
   const auto usual = [&](const Work& work) { damaged += cpu_.run(work).damaged; };
   const auto without_pass = [&](const Work& work) {
@@ -94,7 +92,7 @@ bool k1b_context::test_engine() {
   };
   const bool has_engine = cpu_.engine() != K1B_ENGINE_LIBSECP256K1;
   if (has_engine) {
-    const bool right = k1b::passes_self_test(usual, rows) &&
+    const bool right = k1b::passes_self_test(usual, cpu_.grain().step) &&
                        k1b::passes_self_test_alone(without_pass) &&
                        (cpu_.engine() != K1B_ENGINE_IFMA || k1b::passes_self_test_alone(usual));
     if (right && damaged == 0) return true;

@@ -216,12 +216,15 @@ bool answers_valid_rows(Check check, size_t count, const Backend& backend) {
   return answers(check, std::vector(count, decode(*ordinary)), backend);
 }
 
-bool passes_self_test(const Backend& backend, size_t least_rows) {
+bool passes_self_test(const Backend& backend, size_t lanes) {
   for (const Check check : kChecks) {
     std::vector<Sample> samples;
     for_each_sample(check, [&](const Sample& sample) { samples.push_back(sample); });
     // An odd period brings the valid rows to even places and to odd ones.
     samples.push_back(samples.front());
+    // Seven groups of recoveries take their roots four, two and one at a time. A third of those
+    // rows are malformed, and take no lane.
+    const size_t least_rows = check == Check::kRecover ? 7 * lanes * 3 / 2 : 3 * lanes;
     for (size_t i = 0; samples.size() < least_rows; ++i) samples.push_back(samples[i]);
     if (!answers(check, std::move(samples), backend)) return false;
   }

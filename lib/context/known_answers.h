@@ -17,8 +17,8 @@ bool answers_valid_rows(Check check, size_t count, const Backend& backend);
 bool finds_known_sender(const Backend& backend);
 
 // The same for all four checks and a transaction, with invalid rows and rows that take the rare
-// paths among them. They repeat to make up `least_rows` a call.
-bool passes_self_test(const Backend& backend, size_t least_rows = 0);
+// paths among them. They repeat to fill several vectors of so many lanes.
+bool passes_self_test(const Backend& backend, size_t lanes = 0);
 
 // The same but for the transaction, a row at a time. It allocates nothing.
 bool passes_self_test_alone(const Backend& backend);

@@ -62,3 +62,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::abort();
   return 0;
 }
+
+// Opens the contexts before the fuzzer's time starts.
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  const uint8_t first[8] = {};
+  return LLVMFuzzerTestOneInput(first, sizeof first);
+}
