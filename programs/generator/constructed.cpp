@@ -87,11 +87,11 @@ Int loses_a_carry_at_the_top(Random& r) { return (Int(kLosesACarry) << 90) + r.b
 Int loses_a_carry(Random& r) { return r.coin() ? Int(kLosesACarry) : loses_a_carry_at_the_top(r); }
 
 // A point whose first doubling loses a carry in cpu/spread/chain.h. That begins by squaring
-// (x^3 + 7) * G's x, and a limb of the square is 0 only after a carry has run through it.
+// (x^3 + 7) * G's x, and three limbs of the square are 0 only if a carry has run through one.
 Point breaks_the_chain(Random& r) {
   for (;;) {
     const Int lowest_limb = r.bits(52);
-    const Int square = (r.bits(150) << 104) + lowest_limb;
+    const Int square = (r.bits(47) << 208) + lowest_limb;
     const Int root = power_mod(square, (p() + 1) / 4, p());
     const Int cube = (quotient(root, g().x) - 7) % p();
     const Int x = power_mod(cube, (p() + 2) / 9, p());
