@@ -90,6 +90,7 @@ class Solver {
   [[gnu::noinline]] Scaled<F> multiply(const F& x, const Scalar<WideWords>& k, Root<F>* root) {
     Digits digits;
     recode(k, digits);
+    K1B_LIVE(digits.at[0]);
     Multiples<F> multiples;
     fill(multiples, Scaled<F>::key(x));
     const Scaled<F> product = {climb(digits, multiples, root)};

@@ -1,6 +1,7 @@
 // Bytes that change during a call may spoil its answers, but it returns.
 #include <thread>
 
+#include "math/ethereum/rlp.h"
 #include "programs/generator/transactions.h"
 #include "tests/support/backend_test.h"
 
@@ -58,6 +59,14 @@ TEST(ChangingBytes, EveryCallThatParsesThemReturns) {
       });
     }
   });
+}
+
+// The moment that the others can only hope to hit: the item was checked, and then changed.
+TEST(ChangedBytes, AnItemThatNoLongerFitsEndsItsList) {
+  const uint8_t list[] = {0x85, 1, 2};
+  ethereum::Bytes rest = {list, sizeof list};
+  static_cast<void>(ethereum::next_item(rest));
+  EXPECT_EQ(rest.size, 0U);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 plant FOLDER    rewrites a copy of the source, so that it branches on each mask
 report FOLDER   reads that copy's `llvm-cov export`
 
-Counts add up over a template's instances. Left out are K1B_BOUND, which never fails, and
-what only the compiler evaluates.
+Counts add up over a template's instances. Left out are K1B_BOUND, which never fails, what
+only the compiler evaluates, and the empty function that marks the start of an engine.
 """
 
 import json
@@ -16,7 +16,7 @@ from pathlib import Path
 from source import headers, masks
 
 CODE_REGION = 0
-LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|^ *constexpr ")
+LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|start_of_code\(\)|^ *constexpr ")
 
 
 def is_left_out(file, line, column):

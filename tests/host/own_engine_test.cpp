@@ -4,6 +4,7 @@
 #include <future>
 
 #include "lib/request/packing.h"
+#include "math/curve/digits.h"
 #include "programs/generator/constructed.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/hooks.h"
@@ -126,10 +127,22 @@ TEST_P(Own, ADamagedRowGoesToLibsecp256k1AndIsCounted) {
   EXPECT_EQ(engine_->info().engine, best());
 }
 
+// It would give some other point of the curve.
+TEST_P(Own, ADigitWithAFlippedSignIsCaught) {
+  engine_->info();
+  const Strike strike = [](uint8_t* value, size_t size) {
+    if (size == 1) *value ^= 1 << Digit::kNegativeBit;
+    if (size == 4) value[2] ^= 1;  // A term of the spread engine.
+    ++hooks.strike_at;
+  };
+  hooks = {.strike_at = 0, .strike = &strike};
+  EXPECT_TRUE(recovers_rightly(sample_.rows[0], sample_.answers[0]));
+  EXPECT_EQ(engine_->info().faults, 1U);
+}
+
 class Spread : public testing::Test {
  protected:
   void SetUp() override { cpu::scalar_engine().build_table(table_); }
-  void TearDown() override { hooks = {}; }
 
   cpu::Finding finding_of(const Row& row) {
     alignas(16) uint8_t packed[kMaxRowSize];
@@ -152,17 +165,6 @@ TEST_F(Spread, ItLeavesOnlyTheRowsThatLoseACarry) {
     EXPECT_TRUE(family != "ordinary" || finding_of(each.row) == cpu::Finding::kValid);
     EXPECT_TRUE(family != "chain loses a carry" || finding_of(each.row) == cpu::Finding::kRare);
   }
-}
-
-// It would give some other point of the curve.
-TEST_F(Spread, ATermWithAFlippedSignIsCaught) {
-  const Strike strike = [](uint8_t* value, size_t size) {
-    if (size == 4) value[2] ^= 1;
-    ++hooks.strike_at;
-  };
-  const Row row = Sample(Check::kRecover, 1).rows[0];
-  hooks = {.strike_at = 0, .strike = &strike};
-  EXPECT_EQ(finding_of(row), cpu::Finding::kDamaged);
 }
 
 }  // namespace

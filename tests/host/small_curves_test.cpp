@@ -250,5 +250,13 @@ TEST_F(SmallestCurve, AWrongInverseIsNoVerdict) {
   EXPECT_EQ(judge(problem, fractions, -Smallest{1}), Outcome::kDamaged);
 }
 
+// Only damage gives so large a split, and such a term would be read from beyond the chain.
+TEST(Terms, NoneHasAPowerPastTheLast) {
+  const Split large = {words<5>((Int(1) << 140) + 1), {}};
+  Terms terms;
+  TermWriter(large, terms).finish();
+  EXPECT_EQ(terms.count[0] + terms.count[1], 1U);
+}
+
 }  // namespace
 }  // namespace k1b::test
