@@ -70,7 +70,7 @@ constexpr KnownAnswer kKnownAnswers[] = {
      "00"},
 };
 
-// Each takes the place of the uncompressed key's y. Its square is x^3 + 7 + 2^k, for k = 21, 84,
+// Each is a y for the first row's key. Its square is x^3 + 7 + 2^k, for k = 21, 84,
 // 148 and 212. So a comparison that overlooks any 64-bit word accepts one of them.
 constexpr std::string_view kNearMisses[] = {
     "a6fb620d55ffb7f76846876c52ade92361822aa48a8a1da3c834df8ee8070c4f",
@@ -118,7 +118,11 @@ Sample spoil(const KnownAnswer& known) {
 }
 
 Sample miss_narrowly(std::string_view y) {
-  Sample sample = decode(kKnownAnswers[1]);
+  // The ordinary row, since a vector engine would leave a rare one to the scalar engine's
+  // comparison.
+  Sample sample = decode(kKnownAnswers[0]);
+  sample.bytes.at(96) = 4;
+  sample.last_size = 65;
   from_hex(y, &sample.bytes.at(96 + 33));
   sample.expected = 0;
   return sample;
