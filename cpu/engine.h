@@ -27,7 +27,7 @@ struct Table {
 
   // The width of window to use where this one is best. One more bit doubles the time of building,
   // and the tests' host build opens thousands of contexts.
-  static consteval uint32_t usual([[maybe_unused]] uint32_t bits) {
+  static constexpr uint32_t usual([[maybe_unused]] uint32_t bits) {
 #ifdef K1B_TEST_HOOKS
     return kMinBits;
 #else

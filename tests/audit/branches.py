@@ -16,7 +16,9 @@ from pathlib import Path
 from source import headers, masks
 
 CODE_REGION = 0
-LEFT_OUT = re.compile(r"K1B_BOUND|bound_broken|consteval|start_of_code\(\)|^ *constexpr ")
+LEFT_OUT = re.compile(
+    r"K1B_BOUND|bound_broken|consteval|start_of_code\(\)|_t usual\(|^ *constexpr "
+)
 
 
 def is_left_out(file, line, column):
