@@ -115,7 +115,7 @@ class Judge {
   // Of as many groups at a time as a T has values, from `first` on. Returns the first that is left.
   template <class T>
   [[gnu::noinline]] uint32_t take_roots(uint32_t first) {
-    constexpr uint32_t kCount = sizeof(T) / sizeof(F);
+    constexpr uint32_t kCount = sizeof(T) / sizeof(F);  // NOLINT(bugprone-sizeof-expression)
     auto& powers = in_scratch<Powers<T>>(powers_).of;
     for (; first + kCount <= group_count_ && groups_[first + kCount - 1].recovers();
          first += kCount) {

@@ -93,7 +93,7 @@ class Solver {
     K1B_LIVE(digits.at[0]);
     Multiples<F> multiples;
     fill(multiples, Scaled<F>::key(x));
-    const Scaled<F> product = {climb(digits, multiples, root)};
+    Scaled<F> product = {climb(digits, multiples, root)};
     if (K1B_FAILS(digits.is_intact())) job_.is_intact = false;
     return product;
   }
