@@ -8,8 +8,8 @@ k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
   api/der.cpp cpu/libsecp256k1.cpp)
 
 add_library(k1batch_host OBJECT
-  base/cpus.cpp base/fork.cpp base/stack.cpp base/thread.cpp base/thread_data.cpp
-  base/thread_pool.cpp
+  system/elsewhere.cpp system/linux_cpus.cpp system/linux_threads.cpp system/posix.cpp
+  base/thread.cpp base/thread_pool.cpp
   device/guarded_device.cpp
   request/backlog.cpp request/manifest.cpp request/rows.cpp
   ethereum/authorization.cpp ethereum/block.cpp ethereum/decoder.cpp ethereum/hasher.cpp

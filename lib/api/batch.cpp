@@ -1,8 +1,7 @@
 #include "lib/api/batch.h"
 
 #include "lib/base/floating_point.h"
-#include "lib/base/stack.h"
-#include "lib/base/thread_data.h"
+#include "lib/base/thread.h"
 
 using k1b::Error;
 using k1b::require;

@@ -1,16 +1,13 @@
 // What every C entry point does around its work.
 #pragma once
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstring>
 #include <initializer_list>
 
 #include "lib/base/error.h"
 #include "lib/base/floating_point.h"
-#include "lib/base/stack.h"
-#include "lib/base/thread_data.h"
+#include "lib/base/thread.h"
 
 namespace k1b {
 
@@ -19,13 +16,10 @@ namespace k1b {
 // stack.
 class Visit {
  public:
-  Visit() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
-  ~Visit() { pthread_setcancelstate(before_, nullptr); }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  Visit() = default;
 
  private:
-  int before_ = PTHREAD_CANCEL_ENABLE;
+  CancellingHeld cancelling_;
   DefaultFloatingPoint floating_point_;
 };
 

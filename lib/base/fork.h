@@ -1,13 +1,12 @@
 // Neither threads nor CUDA survive fork().
 #pragma once
 
-#include <cstdint>
+#include <atomic>
+
+#include "lib/base/error.h"
+#include "lib/system/system.h"
 
 namespace k1b {
-
-// How many forks lie between this process and the one that loaded the library. It is cheap enough
-// to ask for each row, which getpid() is not.
-uint32_t fork_depth();
 
 // Remembers the process that made it.
 class Birthplace {
@@ -22,6 +21,12 @@ class Birthplace {
 
 // Comes before any first use of CUDA. Throws in the child of a process that got this far, which
 // must not reach the runtime's locks: another thread may have held them at the fork.
-void claim_cuda();
+inline void claim_cuda() {
+  constexpr uint32_t kNobody = UINT32_MAX;
+  static constinit std::atomic<uint32_t> owner = kNobody;
+  uint32_t first = kNobody;
+  require(owner.compare_exchange_strong(first, fork_depth()) || first == fork_depth(),
+          K1B_ERROR_FORKED);
+}
 
 }  // namespace k1b

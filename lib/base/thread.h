@@ -1,37 +1,38 @@
 // The library's threads, which take nothing from the program's thread that happens to start them.
 #pragma once
 
-#include <csignal>
 #include <functional>
 #include <thread>
 
-#include "lib/base/cpus.h"
 #include "lib/base/error.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 
-// A new thread has its parent's mask from its first instruction.
-class SignalsBlocked {
+// It is joined when it is destroyed. Apple's C++ library has had no std::jthread until lately.
+class Thread {
  public:
-  SignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&all, own);
-    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  // It blocks all signals but those of its own faults, and may run on any of `cpus`. So do the
+  // threads that it starts in turn. Throws K1B_ERROR_THREADS if the system refuses it.
+  Thread(const Cpus& cpus, std::function<void()> body);
+
+  Thread(Thread&&) = default;
+  ~Thread() {
+    if (thread_.joinable()) thread_.join();
   }
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
 
  private:
-  sigset_t before_{};
+  std::thread thread_;
 };
-
-// It blocks all signals but those of its own faults, and may run on any of `cpus`. So do the
-// threads that it starts in turn. Throws K1B_ERROR_THREADS if the system refuses it.
-std::jthread start_thread(const Cpus& cpus, std::function<void()> body);
 
 // Runs `work` on such a thread, waits for it, and passes its error on.
 void run_on_own_thread(const std::function<void()>& work);
+
+// Runs `work`, which throws nothing: here if there is stack enough, and otherwise on a thread that
+// this one waits for.
+template <class Work>
+void with_enough_stack(Work work) noexcept {
+  if (!ran_on_fresh_stack([](void* own) { (*static_cast<Work*>(own))(); }, &work)) work();
+}
 
 }  // namespace k1b

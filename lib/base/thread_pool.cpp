@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lib/base/spin.h"
-#include "lib/base/thread.h"
 
 namespace k1b {
 namespace {
@@ -18,7 +17,7 @@ void ThreadPool::start(size_t threads) {
   const size_t wanted = threads == 0 ? usable_cpu_count() : threads;
   workers_.reserve(wanted);
   const Error error = error_of([&] {
-    for (; size_ < wanted; ++size_) workers_.push_back(start_thread(cpus, [this] { serve(); }));
+    for (; size_ < wanted; ++size_) workers_.emplace_back(cpus, [this] { serve(); });
   });
   if (threads != 0 || error.status != K1B_ERROR_THREADS) error.throw_if_failed();
 }
@@ -35,7 +34,7 @@ void ThreadPool::prepare_for_tasks() {
   if (prepared_) return;
   workers_.reserve(workers_.size() + 1);
   const Error error =
-      error_of([&] { workers_.push_back(start_thread(Cpus::of_process(), [this] { serve(); })); });
+      error_of([&] { workers_.emplace_back(Cpus::of_process(), [this] { serve(); }); });
   if (workers_.empty()) error.throw_if_failed();
   prepared_ = true;
 }

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "lib/base/list.h"
+#include "lib/base/thread.h"
 #include "lib/base/waiting_room.h"
 
 namespace k1b {
@@ -127,7 +127,7 @@ class ThreadPool {
   List<Task> long_tasks_;
   bool prepared_ = false;
   bool stopping_ = false;
-  std::vector<std::jthread> workers_;
+  std::vector<Thread> workers_;
 };
 
 // ThreadPool::for_slices, or without a pool the same slices on this thread.

@@ -4,13 +4,12 @@
 // threads of earlier ones have run, which takes an idle CPU tens of microseconds.
 #pragma once
 
-#include <sched.h>
-
 #include <bitset>
 
 #include "lib/base/list.h"
-#include "lib/base/sleeper.h"
 #include "lib/base/spin.h"
+#include "lib/system/sleeper.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 
@@ -60,7 +59,7 @@ class WaitingRoom {
   };
 
   static constexpr size_t kCpus = 256;  // Beyond so many, some are taken for the same.
-  static size_t this_cpu() { return static_cast<size_t>(sched_getcpu()) % kCpus; }
+  static size_t this_cpu() { return current_cpu() % kCpus; }
 
   static void release(std::unique_lock<std::mutex>& lock, List<Waiter> woken) {
     lock.unlock();

@@ -1,7 +1,5 @@
 #include "lib/bitcoin/block.h"
 
-#include <sched.h>
-
 #include "lib/base/engines.h"
 
 using State = k1b_guess::State;
@@ -41,9 +39,7 @@ bool k1b_block::is_worth_deferring(size_t hashed_size) const {
          wasted_rows_ <= kFreeWaste + rows_ / kRowsPerWasted;
 }
 
-k1b_block::Shard& k1b_block::own_shard() {
-  return shards_.at(static_cast<size_t>(sched_getcpu()) % shards_.size());
-}
+k1b_block::Shard& k1b_block::own_shard() { return shards_.at(current_cpu() % shards_.size()); }
 
 k1b_guess* k1b_block::open(size_t hashed_size) {
   if (is_settled_ || !is_worth_deferring(hashed_size)) {

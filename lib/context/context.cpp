@@ -1,6 +1,6 @@
 #include "lib/context/context.h"
 
-#include "lib/base/stack.h"
+#include "lib/base/thread.h"
 #include "lib/ethereum/hasher.h"
 
 using k1b::Error;

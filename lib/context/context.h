@@ -1,7 +1,6 @@
 // A context: its backends, the choice between them, and its counters.
 #pragma once
 
-#include "lib/base/cpus.h"
 #include "lib/base/fork.h"
 #include "lib/context/break_even.h"
 #include "lib/cpu/cpu_track.h"

@@ -1,8 +1,8 @@
 #include "lib/context/own_engine.h"
 
-#include "lib/base/fork.h"
 #include "lib/context/known_answers.h"
 #include "lib/cpu/cpu.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 namespace {

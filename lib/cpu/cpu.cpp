@@ -1,8 +1,8 @@
 #include "lib/cpu/cpu.h"
 
-#include "lib/base/cpus.h"
 #include "lib/base/engines.h"
 #include "lib/ethereum/decoder.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 namespace {

@@ -14,7 +14,8 @@ class PassPool {
 
   // Gives the pass back when it ends.
   struct Return {
-    std::atomic<bool>* in_use;  // Null for one that is not the pool's.
+    std::atomic<bool>* in_use;  // For one of the pool's,
+    void* memory;               // or for one that was allocated.
     void operator()(cpu::Pass* pass) const;
   };
   using Loan = std::unique_ptr<cpu::Pass, Return>;

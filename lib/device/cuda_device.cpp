@@ -16,6 +16,7 @@
 #include "lib/base/thread.h"
 #include "lib/device/cuda_status.h"
 #include "lib/device/device.h"
+#include "lib/system/linux.h"
 
 namespace k1b {
 namespace {

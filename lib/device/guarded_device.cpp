@@ -1,6 +1,6 @@
 #include "lib/device/guarded_device.h"
 
-#include "lib/base/thread_data.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 

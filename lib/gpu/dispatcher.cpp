@@ -2,7 +2,6 @@
 
 #include "lib/base/spin.h"
 #include "lib/base/thread.h"
-#include "lib/base/thread_data.h"
 
 namespace k1b {
 namespace {
@@ -24,7 +23,7 @@ Dispatcher::Dispatcher(Workshop& workshop, Track track)
 
 void Dispatcher::add_thread() {
   threads_.reserve(threads_.size() + 1);
-  threads_.push_back(start_thread(Cpus::of_process(), [this] { serve(); }));
+  threads_.emplace_back(Cpus::of_process(), [this] { serve(); });
 }
 
 Dispatcher::~Dispatcher() {

@@ -64,7 +64,7 @@ class Dispatcher {
   Clock::time_point last_launch_;
   Clock::duration usual_trip_{};
   bool stopping_ = false;
-  std::vector<std::jthread> threads_;
+  std::vector<Thread> threads_;
 };
 
 }  // namespace k1b

@@ -1,7 +1,7 @@
 #include "lib/gpu/gpu.h"
 
-#include "lib/base/cpus.h"
 #include "lib/gpu/dispatcher.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 namespace {

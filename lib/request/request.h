@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "lib/base/error.h"
-#include "lib/base/sleeper.h"
 #include "lib/base/thread_pool.h"
 #include "lib/request/outputs.h"
 #include "lib/request/rows.h"
+#include "lib/system/sleeper.h"
 
 namespace k1b {
 

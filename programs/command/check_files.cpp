@@ -5,7 +5,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "lib/base/cpus.h"
+#include "lib/system/system.h"
 #include "programs/command/commands.h"
 #include "programs/command/pipeline.h"
 #include "programs/command/summary.h"

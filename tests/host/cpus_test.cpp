@@ -1,5 +1,5 @@
 // The CPU quota, from the files of both versions of cgroups, and the memory that is available.
-#include "lib/base/cpus.h"
+#include "lib/system/linux.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

@@ -1,17 +1,21 @@
-#include "lib/base/cpus.h"
+// How much of the machine the process may use.
+#ifdef __linux__
 
 #include <dirent.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <string_view>
 
 #include "k1batch.h"
+#include "lib/system/linux.h"
+#include "lib/system/system.h"
 
 namespace k1b {
 namespace {
@@ -47,26 +51,26 @@ std::string_view take_until(std::string_view& text, char separator) {
   return taken;
 }
 
-}  // namespace
-
-Cpus Cpus::of_thread(pid_t thread) {
+// None, if the system does not say. 0 is the calling thread.
+Cpus cpus_of_thread(pid_t thread) {
   Cpus cpus;
-  sched_getaffinity(thread, sizeof cpus.sets_, cpus.sets_.data());
+  sched_getaffinity(thread, sizeof cpus.mask, reinterpret_cast<cpu_set_t*>(cpus.mask.data()));
   return cpus;
 }
 
-size_t Cpus::count() const { return static_cast<size_t>(CPU_COUNT_S(sizeof sets_, sets_.data())); }
+}  // namespace
 
+// If that is refused, the thread works all the same.
 void Cpus::adopt() const {
-  if (CPU_EQUAL_S(sizeof sets_, sets_.data(), of_thread(0).sets_.data())) return;
-  sched_setaffinity(0, sizeof sets_, sets_.data());  // If refused, the thread works all the same.
+  if (mask == cpus_of_thread(0).mask) return;
+  sched_setaffinity(0, sizeof mask, reinterpret_cast<const cpu_set_t*>(mask.data()));
 }
 
 Cpus Cpus::of_process() {
   Cpus all;
   const auto add = [&](pid_t thread) {
-    const Cpus own = of_thread(thread);
-    CPU_OR_S(sizeof all.sets_, all.sets_.data(), all.sets_.data(), own.sets_.data());
+    const Cpus own = cpus_of_thread(thread);
+    for (size_t i = 0; i < own.mask.size(); ++i) all.mask[i] |= own.mask[i];
   };
   add(getpid());
   if (DIR* tasks = opendir("/proc/self/task")) {
@@ -99,9 +103,13 @@ size_t cgroup_cpu_quota(const std::string& root) {
 }
 
 size_t usable_cpu_count() {
-  return std::clamp<size_t>(std::min(Cpus::of_process().count(), cgroup_cpu_quota()), 1,
-                            K1B_MAX_THREADS);
+  size_t count = 0;
+  for (const uint64_t word : Cpus::of_process().mask)
+    count += static_cast<size_t>(std::popcount(word));
+  return std::clamp<size_t>(std::min(count, cgroup_cpu_quota()), 1, K1B_MAX_THREADS);
 }
+
+size_t current_cpu() { return static_cast<size_t>(sched_getcpu()); }
 
 int niceness() {
   const bool is_idler = (sched_getscheduler(0) & ~SCHED_RESET_ON_FORK) == SCHED_IDLE;
@@ -117,3 +125,5 @@ size_t available_memory(const std::string& root) {
 }
 
 }  // namespace k1b
+
+#endif
