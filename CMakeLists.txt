@@ -5,14 +5,25 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(k1batch VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "secp256k1 signature checks in batches, on vectors or a GPU")
 
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8 OR CMAKE_CXX_BYTE_ORDER STREQUAL BIG_ENDIAN OR MSVC)
+  message(FATAL_ERROR "k1batch needs GCC or Clang, and a target that is 64-bit and little-endian.")
+endif()
+
+# The commands and the tests are for Linux.
+set(whole_project OFF)
+if(PROJECT_IS_TOP_LEVEL AND LINUX)
+  set(whole_project ON)
+endif()
+
 set(K1BATCH_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for where it can be")
+set(K1BATCH_LIBSECP256K1 AUTO CACHE STRING "Build the reference backend: ON, OFF, or AUTO for where it can be")
 option(K1BATCH_STATIC "Build a static library" OFF)
-option(K1BATCH_PROGRAMS "Build the k1batch and k1batch-soak commands" ${PROJECT_IS_TOP_LEVEL})
+option(K1BATCH_PROGRAMS "Build the k1batch and k1batch-soak commands" ${whole_project})
 option(K1BATCH_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(K1BATCH_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build the tests, the benchmark and the vector generator" ON)
+  option(BUILD_TESTING "Build the tests, the benchmark and the vector generator" ${whole_project})
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   endif()
@@ -29,6 +40,11 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${K1BATCH_WERROR})
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>")
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
+set(needs_programs OFF)
+if(K1BATCH_PROGRAMS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
+  set(needs_programs ON)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/floating_point.cmake)
@@ -37,7 +53,10 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(cpu)
 add_subdirectory(lib)
-if(K1BATCH_PROGRAMS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
+
+# Most of the time for the rest would go to reading the same headers again.
+set(CMAKE_UNITY_BUILD ON)
+if(needs_programs)
   add_subdirectory(programs/shared)
   add_subdirectory(programs/command)
   add_subdirectory(programs/generator)

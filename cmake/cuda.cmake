@@ -14,6 +14,8 @@ endmacro()
 
 if(NOT K1BATCH_CUDA)
   k1batch_without_cuda("K1BATCH_CUDA is off")
+elseif(NOT LINUX)
+  k1batch_without_cuda("the CUDA backend is for Linux only")
 endif()
 
 # ---- The targets that were asked for. None means the default. ----

@@ -15,6 +15,9 @@ endif()
 # Both descriptions find the library from where they lie, so an installed tree can move.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(static_libs "-lstdc++ -lm -pthread")
+if("c++" IN_LIST CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+  set(static_libs "-lc++ -lm -pthread")
+endif()
 if(K1BATCH_HAS_CUDA)
   # A copy, since the toolkit may be gone by the time that a program is linked.
   install(FILES $<TARGET_FILE:CUDA::cudart_static> DESTINATION ${CMAKE_INSTALL_LIBDIR}/k1batch)
@@ -43,7 +46,7 @@ install(FILES ${PROJECT_BINARY_DIR}/k1batch.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 install(FILES ${PROJECT_BINARY_DIR}/k1batch-config.cmake
               ${PROJECT_BINARY_DIR}/k1batch-config-version.cmake DESTINATION ${cmake_dir})
 
-if(PROJECT_IS_TOP_LEVEL)
+if(whole_project)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The k1batch authors")
   set(CPACK_STRIP_FILES ON)

@@ -1,4 +1,5 @@
-# Finds libsecp256k1, and defines k1batch_add_secp256k1_user.
+# Looks for libsecp256k1. If it is found, sets K1BATCH_HAS_LIBSECP256K1 and defines
+# k1batch_add_secp256k1_user.
 #
 # A node has a libsecp256k1 of its own, of any age, and calls that reached it would mix two
 # versions. So the library carries a private copy, unless it is linked statically into a project
@@ -48,14 +49,31 @@ function(k1batch_check_archive archive)
   endif()
 endfunction()
 
+set(K1BATCH_HAS_LIBSECP256K1 OFF)
+set(K1BATCH_OWN_SECP256K1 ON)
+
+macro(k1batch_without_libsecp256k1 reason)
+  if(needs_programs)
+    message(FATAL_ERROR "k1batch: the commands and the tests need libsecp256k1, but ${reason}. "
+                        "The library alone builds with -DK1BATCH_PROGRAMS=OFF -DBUILD_TESTING=OFF.")
+  elseif(K1BATCH_LIBSECP256K1 AND NOT K1BATCH_LIBSECP256K1 STREQUAL "AUTO")
+    message(FATAL_ERROR "k1batch: K1BATCH_LIBSECP256K1 is on, but ${reason}.")
+  endif()
+  message(NOTICE "k1batch: this build has no reference backend, because ${reason}.")
+  return()
+endmacro()
+
 if(TARGET secp256k1)
   get_target_property(parents_type secp256k1 TYPE)
 endif()
-set(K1BATCH_OWN_SECP256K1 ON)
-if(TARGET secp256k1 AND (K1BATCH_STATIC OR parents_type STREQUAL STATIC_LIBRARY))
+if(NOT K1BATCH_LIBSECP256K1)
+  k1batch_without_libsecp256k1("K1BATCH_LIBSECP256K1 is off")
+elseif(TARGET secp256k1 AND (K1BATCH_STATIC OR (LINUX AND parents_type STREQUAL STATIC_LIBRARY)))
   # In the shared library, its version script keeps the parent's archive private.
   set(K1BATCH_OWN_SECP256K1 OFF)
   set(K1BATCH_SECP256K1 secp256k1)
+elseif(NOT LINUX)
+  k1batch_without_libsecp256k1("only Linux's tools can make a private copy of libsecp256k1")
 elseif(K1BATCH_SECP256K1_SOURCE)
   set(sources secp256k1.c precomputed_ecmult.c precomputed_ecmult_gen.c)
   list(TRANSFORM sources PREPEND ${K1BATCH_SECP256K1_SOURCE}/src/)
@@ -67,20 +85,22 @@ elseif(K1BATCH_SECP256K1_SOURCE)
   set(K1BATCH_SECP256K1 k1batch_secp256k1)
   set(k1batch_archive $<TARGET_FILE:k1batch_secp256k1>)
 else()
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(k1batch_secp256k1 IMPORTED_TARGET GLOBAL libsecp256k1>=0.2.0)
+  find_package(PkgConfig QUIET)
+  if(PKG_CONFIG_FOUND AND (NOT CMAKE_CROSSCOMPILING OR DEFINED ENV{PKG_CONFIG_LIBDIR}))
+    pkg_check_modules(k1batch_secp256k1 IMPORTED_TARGET GLOBAL libsecp256k1>=0.2.0)
+  endif()
   if(k1batch_secp256k1_FOUND)
     find_library(K1BATCH_SECP256K1_ARCHIVE libsecp256k1.a HINTS ${k1batch_secp256k1_LIBDIR})
   endif()
   if(NOT k1batch_secp256k1_FOUND OR NOT K1BATCH_SECP256K1_ARCHIVE)
-    message(FATAL_ERROR "k1batch carries a private copy of libsecp256k1 0.2.0 or later. Install it "
-                        "with its static library, or name a folder with its source in "
-                        "K1BATCH_SECP256K1_SOURCE.")
+    k1batch_without_libsecp256k1("pkg-config found no libsecp256k1 0.2.0 or later with its static \
+library, and K1BATCH_SECP256K1_SOURCE names no folder with its source")
   endif()
   k1batch_check_archive(${K1BATCH_SECP256K1_ARCHIVE})
   set(K1BATCH_SECP256K1 PkgConfig::k1batch_secp256k1)
   set(k1batch_archive ${K1BATCH_SECP256K1_ARCHIVE})
 endif()
+set(K1BATCH_HAS_LIBSECP256K1 ON)
 
 # Compiles the sources that call libsecp256k1, and sets `objects` to what must be linked for them.
 function(k1batch_add_secp256k1_user name objects)

@@ -15,8 +15,7 @@
  *   changes during a call spoils that call's answers, and no other's.
  * - The caller's floating-point state changes no verdict, and is left as it was found.
  * - Any number of threads may share a context. Each needs 32 KiB of stack, which leaves room for
- *   a signal. With less than 64 KiB, a call may have to start a thread for its work, and so be
- * slower.
+ *   a signal. With less than 64 KiB, a call may be slower: it may start a thread for its work.
  * - No call is a cancellation point: a pthread_cancel takes effect after it has returned.
  */
 #ifndef K1BATCH_H
@@ -25,7 +24,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(K1B_BUILDING_SHARED)
+#if defined(K1B_BUILDING_SHARED) && defined(_WIN32)
+#define K1B_API __declspec(dllexport)
+#elif defined(K1B_BUILDING_SHARED)
 #define K1B_API __attribute__((visibility("default")))
 #else
 #define K1B_API
@@ -83,11 +84,18 @@ enum {
   K1B_ERROR_DRIVER_START = 47, /* k1b_info.cuda_error has the driver's reason. */
   K1B_ERROR_STATIC_PROGRAM = 48, /* A program that is linked with -static cannot load a driver. */
 
+  /* The config asks for K1B_BACKEND_REFERENCE or K1B_ENGINE_LIBSECP256K1. */
+  K1B_ERROR_BUILT_WITHOUT_LIBSECP256K1 = 50,
+
   /* The GPU failed. The context never touches it again, and abandons its buffers. */
   K1B_ERROR_DEVICE_FAULT = 60,
   K1B_ERROR_DEVICE_TIMEOUT = 61,
   K1B_ERROR_STALE_OUTPUT = 62,
   K1B_ERROR_SELF_TEST = 63,
+
+  /* A row failed its self-check on the CPU twice, in a build without libsecp256k1. The CPU or the
+   * memory is faulty. */
+  K1B_ERROR_CPU_FAULT = 70,
 
   K1B_ERROR_INTERNAL = 80
 };
@@ -107,7 +115,8 @@ enum {
   /* The fastest engine that this CPU has, on a pool of threads. Never loads the driver. */
   K1B_BACKEND_CPU = 2,
   /* libsecp256k1, on the same pool: a recheck that shares no arithmetic with the others. It does
-   * share the parser of transactions and Keccak, which libsecp256k1 lacks. */
+   * share the parser of transactions and Keccak, which libsecp256k1 lacks. A build may be without
+   * it. */
   K1B_BACKEND_REFERENCE = 3
 };
 
@@ -199,7 +208,7 @@ typedef struct {
 
   k1b_engine cpu_engine;    /* The one in use. */
   uint64_t cpu_detour_rows; /* Rare rows that its vectors could not take: nearly always crafted. */
-  uint64_t cpu_faults;      /* Rows that failed its self-check, and went to libsecp256k1. */
+  uint64_t cpu_faults;      /* Rows that failed its self-check, and were judged again. */
 } k1b_info;
 
 /* Pass sizeof *info. Writes that many bytes. */
@@ -281,7 +290,8 @@ K1B_API k1b_status k1b_tweak_check(k1b_context* context, size_t count, k1b_in in
  *
  * The first call of a process builds a table of 0.8 MiB and runs the self-test, in a few
  * milliseconds. Calls that come meanwhile do without the table. If an engine fails the test,
- * libsecp256k1 takes its place. So with good arguments the status is K1B_OK, unless that fails too.
+ * the last resort takes its place: libsecp256k1, or in a build without that the scalar engine with
+ * no table. So with good arguments the status is K1B_OK, unless that fails too.
  */
 
 #define K1B_ONE_ROW_STACK (128u << 10)
@@ -299,9 +309,8 @@ K1B_API k1b_status k1b_tweak_check_one(const uint8_t* internal_key32, const uint
                                        const uint8_t* output_key32, uint8_t parity, uint8_t* valid);
 
 typedef struct {
-  k1b_engine engine; /* IFMA where the CPU has it, and otherwise scalar. libsecp256k1 after a failed
-                        test. */
-  uint64_t faults;   /* Rows that failed a self-check and went to libsecp256k1, and failed tests. */
+  k1b_engine engine; /* IFMA where the CPU has it, or scalar, or the last resort. */
+  uint64_t faults;   /* Rows that failed a self-check and were judged again, and failed tests. */
 } k1b_one_info;
 
 /* Of those four calls, in this process. Pass sizeof *info. It counts as a first call, so a program
@@ -376,8 +385,8 @@ enum {
  * K1B_OK             The first *count items of `transactions` are written.
  * K1B_ERROR_NO_ROOM  There are *count of them, which is more than `capacity`. To ask only for the
  *                    count, pass NULL and 0.
- * K1B_ERROR_BAD_RLP  The bytes are not of that form, and *count is 0. A transaction's own fields
- * are not read here, so one that is malformed is just an invalid row later.
+ * K1B_ERROR_BAD_RLP  The bytes are not of that form, and *count is 0. A transaction's own
+ *                    fields are not read, so one that is malformed is just an invalid row later.
  *
  * With any status but K1B_OK, the items hold nothing of use. */
 K1B_API k1b_status k1b_ethereum_split(k1b_bytes rlp, k1b_form form, k1b_bytes* transactions,
@@ -450,7 +459,7 @@ K1B_API k1b_status k1b_batch_add_transaction(k1b_batch* batch, k1b_bytes transac
  * - It may read, clear, refill, submit and destroy this or any other batch, and make blocking
  *   calls. A batch that is submitted while its own callback runs starts when that returns.
  * - It cannot wait. For a batch in flight, k1b_batch_wait gives K1B_ERROR_BATCH_IN_FLIGHT there,
- * and k1b_batch_destroy returns at once and frees it later. k1b_close does nothing there.
+ *   and k1b_batch_destroy returns at once and frees it later. k1b_close does nothing there.
  * - It must return, and should do so soon: the same threads run the CPU backend. */
 K1B_API k1b_status k1b_batch_submit(k1b_batch* batch, void (*done)(void* user, k1b_status status),
                                     void* user);

@@ -4,33 +4,28 @@ if(NOT K1BATCH_STATIC)
   add_compile_definitions(K1B_BUILDING_SHARED)
 endif()
 
-k1batch_add_secp256k1_user(k1batch_secp256k1_users secp256k1_objects
-  api/der.cpp cpu/libsecp256k1.cpp)
+if(K1BATCH_HAS_LIBSECP256K1)
+  k1batch_add_secp256k1_user(k1batch_secp256k1_users last_resort cpu/libsecp256k1.cpp)
+else()
+  add_library(k1batch_secp256k1_sealed OBJECT cpu/no_libsecp256k1.cpp)
+  set(last_resort $<TARGET_OBJECTS:k1batch_secp256k1_sealed>)
+endif()
 
-add_library(k1batch_host OBJECT
-  system/elsewhere.cpp system/linux_cpus.cpp system/linux_threads.cpp system/posix.cpp
-  base/thread.cpp base/thread_pool.cpp
-  device/guarded_device.cpp
-  request/backlog.cpp request/manifest.cpp request/rows.cpp
-  ethereum/authorization.cpp ethereum/block.cpp ethereum/decoder.cpp ethereum/hasher.cpp
-  ethereum/transaction_rows.cpp
-  cpu/cpu.cpp cpu/cpu_track.cpp cpu/pass_pool.cpp
-  gpu/delivery.cpp gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp
-  gpu/staging.cpp
-  ../cpu/features.cpp ../cuda/kernels/plan.cpp
-  context/break_even.cpp context/context.cpp context/known_answers.cpp context/own_engine.cpp
-  bitcoin/block.cpp bitcoin/claim.cpp bitcoin/lot.cpp
-  api/batch.cpp api/batch_calls.cpp api/bitcoin_calls.cpp api/blocking_calls.cpp
-  api/context_calls.cpp api/ethereum_calls.cpp api/one_row_calls.cpp api/row_store.cpp
-  api/signers.cpp api/status.cpp)
-set(host_objects $<TARGET_OBJECTS:k1batch_host> ${secp256k1_objects})
+add_library(k1batch_host OBJECT common.cpp ethereum/hasher.cpp ../cpu/features.cpp)
+set(host_objects $<TARGET_OBJECTS:k1batch_host> ${last_resort})
+
+add_library(k1batch_gpu OBJECT EXCLUDE_FROM_ALL device/guarded_device.cpp gpu/delivery.cpp
+  gpu/dispatcher.cpp gpu/gpu.cpp gpu/layout.cpp gpu/portion.cpp gpu/slot.cpp gpu/staging.cpp
+  ../cuda/kernels/plan.cpp)
+set_target_properties(k1batch_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
 set(dependencies Threads::Threads)
 if(NOT K1BATCH_OWN_SECP256K1)
   list(APPEND dependencies secp256k1)
 endif()
 
 # Everything above the two engines. The tests link it to their stand-ins.
-add_library(k1batch_core STATIC EXCLUDE_FROM_ALL ${host_objects})
+add_library(k1batch_core STATIC EXCLUDE_FROM_ALL ${host_objects} $<TARGET_OBJECTS:k1batch_gpu>)
 set_target_properties(k1batch_core PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(k1batch_core PUBLIC ${dependencies})
 
@@ -38,8 +33,9 @@ if(K1BATCH_HAS_CUDA)
   add_library(k1batch_device OBJECT device/cuda_device.cpp ../cuda/kernels/kernels.cu)
   target_link_libraries(k1batch_device PUBLIC CUDA::cudart_static)
   list(APPEND dependencies CUDA::cudart_static)
+  list(APPEND host_objects $<TARGET_OBJECTS:k1batch_gpu>)
 else()
-  add_library(k1batch_device OBJECT device/no_device.cpp)
+  add_library(k1batch_device OBJECT gpu/no_gpu.cpp)
 endif()
 
 set(objects ${host_objects} $<TARGET_OBJECTS:k1batch_cpu> $<TARGET_OBJECTS:k1batch_device>)
@@ -47,13 +43,18 @@ if(K1BATCH_STATIC)
   add_library(k1batch STATIC ${objects})
 else()
   add_library(k1batch SHARED ${objects})
-  # nodelete: an abandoned device, or a forked child's context, outlives a dlclose.
-  # now: finding a function at its first call would take 3 KiB of a caller's stack.
-  target_link_options(k1batch PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete,-z,now)
-  # A sanitizer's runtime is left to the program.
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    target_link_options(k1batch PRIVATE LINKER:-z,defs)
+  if(WIN32)
+    # A program that bundles the DLL then needs none of the compiler's.
+    target_link_options(k1batch PRIVATE -static)
+  elseif(NOT APPLE)
+    # nodelete: an abandoned device, or a forked child's context, outlives a dlclose.
+    # now: finding a function at its first call would take 3 KiB of a caller's stack.
+    target_link_options(k1batch PRIVATE
+      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map LINKER:-z,nodelete,-z,now)
+    # A sanitizer's runtime is left to the program.
+    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+      target_link_options(k1batch PRIVATE LINKER:-z,defs)
+    endif()
   endif()
   set_target_properties(k1batch PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

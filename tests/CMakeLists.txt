@@ -5,12 +5,16 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*(address|thread)")
   add_compile_definitions(K1B_SANITIZED)
 endif()
 
+add_library(k1batch_test_support STATIC support/backend_test.cpp support/on_linux.cpp)
+target_link_libraries(k1batch_test_support PUBLIC k1batch_vectors GTest::gtest_main)
+
 # The tests of the C API are compiled once and linked twice.
-add_library(k1batch_api_tests OBJECT support/backend_test.cpp
+add_library(k1batch_api_tests OBJECT
   api/arguments_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/changing_test.cpp api/cpp_test.cpp
   api/der_test.cpp api/ethereum_test.cpp api/files_test.cpp api/limits_test.cpp api/one_row_test.cpp
   api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp api/waiting_test.cpp)
-target_link_libraries(k1batch_api_tests PUBLIC k1batch_soak_round k1batch_readers GTest::gtest_main)
+target_compile_options(k1batch_api_tests PRIVATE -O1)
+target_link_libraries(k1batch_api_tests PUBLIC k1batch_test_support k1batch_soak_round k1batch_readers)
 
 # The CPU's fields, compiled as the library's are.
 add_library(k1batch_field_tests OBJECT
@@ -27,6 +31,8 @@ add_library(k1batch_stand_in OBJECT support/hooks.cpp support/host_memory.cpp su
   support/twin.cpp support/ifma_twin.cpp ../cpu/avx2.cpp ../cpu/mulx.cpp ../cpu/scalar.cpp
   ../lib/ethereum/hasher.cpp)
 target_compile_definitions(k1batch_stand_in PUBLIC K1B_TEST_HOOKS)
+# Each engine has a namespace of its own, which a macro names.
+set_target_properties(k1batch_field_tests k1batch_stand_in PROPERTIES UNITY_BUILD OFF)
 set_source_files_properties(support/ifma_twin.cpp ../cpu/avx2.cpp ../cpu/mulx.cpp ../cpu/scalar.cpp
   PROPERTIES COMPILE_OPTIONS "-O1;-ffp-contract=off;-Wno-psabi")
 # Sanitizers get the engines through those. Instrumenting the library's copies too takes minutes.
@@ -47,6 +53,12 @@ add_executable(k1batch-host-tests host/arithmetic_test.cpp host/auto_test.cpp ho
 target_link_libraries(k1batch-host-tests
   PRIVATE k1batch_api_tests k1batch_stand_in k1batch_field_tests k1batch_client k1batch_core)
 
+# The same without libsecp256k1 in the library.
+add_executable(k1batch-last-resort-tests
+  host/last_resort_test.cpp ../lib/cpu/no_libsecp256k1.cpp)
+target_link_libraries(k1batch-last-resort-tests
+  PRIVATE k1batch_stand_in k1batch_test_support k1batch_client k1batch_core)
+
 if(K1BATCH_HAS_CUDA)
   target_sources(k1batch-library-tests PRIVATE gpu/guest_test.cpp)
   target_link_libraries(k1batch-library-tests PRIVATE CUDA::cudart_static)
@@ -55,12 +67,13 @@ if(K1BATCH_HAS_CUDA)
 endif()
 
 # A program of its own, since a second CUDA runtime would take as much again of each thread's stack.
-add_executable(k1batch-stack-tests support/backend_test.cpp api/stack_test.cpp)
-target_link_libraries(k1batch-stack-tests PRIVATE k1batch_vectors k1batch_client k1batch GTest::gtest_main)
+add_executable(k1batch-stack-tests api/stack_test.cpp)
+target_link_libraries(k1batch-stack-tests PRIVATE k1batch_test_support k1batch_client k1batch)
 
 include(GoogleTest)
 set(discovery NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 gtest_discover_tests(k1batch-host-tests TEST_PREFIX host. ${discovery})
+gtest_discover_tests(k1batch-last-resort-tests TEST_PREFIX host. ${discovery})
 # Some of these time the GPU or measure its free memory, so they take turns.
 gtest_discover_tests(k1batch-library-tests TEST_PREFIX library. ${discovery}
   PROPERTIES RESOURCE_LOCK gpu)
@@ -68,16 +81,20 @@ gtest_discover_tests(k1batch-stack-tests TEST_PREFIX library. ${discovery} PROPE
 
 # The tests with threads in them, for a quick build under ThreadSanitizer.
 add_executable(k1batch-thread-tests EXCLUDE_FROM_ALL
-  support/backend_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/process_test.cpp
+  api/batch_test.cpp api/bitcoin_test.cpp api/process_test.cpp
   api/senders_test.cpp api/waiting_test.cpp host/dispatcher_test.cpp host/faults_test.cpp
   host/own_engine_test.cpp host/pipeline_test.cpp)
 target_link_libraries(k1batch-thread-tests
-  PRIVATE k1batch_stand_in k1batch_vectors k1batch_core GTest::gtest_main)
+  PRIVATE k1batch_stand_in k1batch_test_support k1batch_client k1batch_core)
 target_link_options(k1batch-thread-tests PRIVATE LINKER:-z,muldefs)  # It brings its own operator new.
 
 # The tests of verdicts, for a quick build for another CPU.
-add_executable(k1batch-verdict-tests EXCLUDE_FROM_ALL support/backend_test.cpp api/verdicts_test.cpp)
-target_link_libraries(k1batch-verdict-tests PRIVATE k1batch_field_tests k1batch_soak_round k1batch_client k1batch GTest::gtest_main)
+add_executable(k1batch-verdict-tests EXCLUDE_FROM_ALL api/verdicts_test.cpp)
+target_link_libraries(k1batch-verdict-tests PRIVATE k1batch_field_tests k1batch_test_support k1batch_soak_round k1batch_client k1batch)
+
+# Writes the rows and answers for scripts/systems.
+add_executable(k1batch-record portable/record.cpp)
+target_link_libraries(k1batch-record PRIVATE k1batch_vectors)
 
 # Python tests. One that skips all its cases is reported as skipped.
 string(REGEX MATCH "[0-9]+" first_target "${CMAKE_CUDA_ARCHITECTURES};90")

@@ -34,6 +34,10 @@ k1b_config checked(const k1b_config* given) {
               config.max_device_memory >= K1B_MIN_DEVICE_MEMORY &&
               k1b_engine_name(config.max_cpu_engine) != nullptr,
           K1B_ERROR_BAD_CONFIG);
+  const bool wants_libsecp256k1 =
+      config.backend == K1B_BACKEND_REFERENCE || config.max_cpu_engine == K1B_ENGINE_LIBSECP256K1;
+  require(!wants_libsecp256k1 || k1b::last_resort::engine() == K1B_ENGINE_LIBSECP256K1,
+          K1B_ERROR_BUILT_WITHOUT_LIBSECP256K1);
   return config;
 }
 

@@ -44,6 +44,8 @@ const char* k1b_status_string(k1b_status status) {
       return "there are more items than the capacity";
     case K1B_ERROR_BUILT_WITHOUT_CUDA:
       return "this build of k1batch has no CUDA backend";
+    case K1B_ERROR_BUILT_WITHOUT_LIBSECP256K1:
+      return "this build of k1batch has no libsecp256k1, and so no reference backend";
     case K1B_ERROR_NO_DRIVER:
       return "no NVIDIA driver is installed";
     case K1B_ERROR_OLD_DRIVER:
@@ -71,6 +73,8 @@ const char* k1b_status_string(k1b_status status) {
       return "the GPU returned output that is damaged, or is not for these rows";
     case K1B_ERROR_SELF_TEST:
       return "the self-test gave a wrong answer";
+    case K1B_ERROR_CPU_FAULT:
+      return "a row failed its self-check on the CPU twice, so the CPU or the memory is faulty";
     case K1B_ERROR_INTERNAL:
       return "an internal error in k1batch";
     default:

@@ -39,7 +39,7 @@ bool k1b_block::is_worth_deferring(size_t hashed_size) const {
          wasted_rows_ <= kFreeWaste + rows_ / kRowsPerWasted;
 }
 
-k1b_block::Shard& k1b_block::own_shard() { return shards_.at(current_cpu() % shards_.size()); }
+k1b_block::Shard& k1b_block::own_shard() { return shards_.at(k1b::current_cpu() % shards_.size()); }
 
 k1b_guess* k1b_block::open(size_t hashed_size) {
   if (is_settled_ || !is_worth_deferring(hashed_size)) {

@@ -14,7 +14,7 @@ using k1b::ethereum::Hasher;
 
 namespace {
 
-void test_libsecp256k1() { require(k1b::libsecp256k1_passes_self_test(), K1B_ERROR_SELF_TEST); }
+void test_last_resort() { require(k1b::last_resort_passes_self_test(), K1B_ERROR_SELF_TEST); }
 
 // Only the reference keeps away from the vectors altogether.
 size_t hash_width_for(const k1b_config& config) {
@@ -32,7 +32,7 @@ k1b_context::k1b_context(const k1b_config& config)
                ? config.max_cpu_engine
                : k1b_engine{K1B_ENGINE_LIBSECP256K1},
            config.threads, hash_width_for(config)) {
-  test_libsecp256k1();
+  test_last_resort();
   test_hasher();
   test_engine();
   // CUDA starts before the pool, which under a limit on tasks takes all that are left.
@@ -90,7 +90,7 @@ bool k1b_context::test_engine() {
     const k1b::Range range = {&work, 0, 1};
     damaged += cpu_.run_without_pass({&range, 1}).damaged;
   };
-  const bool has_engine = cpu_.engine() != K1B_ENGINE_LIBSECP256K1;
+  const bool has_engine = cpu_.has_engine();
   if (has_engine) {
     const bool right = k1b::passes_self_test(usual, cpu_.grain().step) &&
                        k1b::passes_self_test_alone(without_pass) &&
@@ -99,7 +99,7 @@ bool k1b_context::test_engine() {
     cpu_.give_up_engine();
     cpu_.faults += std::max<size_t>(damaged, 1);
   }
-  // libsecp256k1 has had its rows. Nothing can take the parser's place.
+  // The last resort has had its rows. Nothing can take the parser's place.
   require(k1b::finds_known_sender(usual), K1B_ERROR_SELF_TEST);
   return !has_engine;
 }
@@ -121,7 +121,7 @@ void k1b_context::test_gpu() {
 }
 
 void k1b_context::self_test() {
-  test_libsecp256k1();
+  test_last_resort();
   const bool hasher_passed = test_hasher();
   require(test_engine() && hasher_passed, K1B_ERROR_SELF_TEST);
   const Error absent = why_no_gpu();
@@ -205,7 +205,7 @@ Error k1b_context::run(const Work& work, bool alone) noexcept {
     if (request.track != Track::kCpu) gpu_->run(request, may_help());
     leaves_gpu(request);
     if (request.track == Track::kCpu && !request.error.failed()) {
-      cpu_.count(cpu_.run(work, alone ? nullptr : helpers()));
+      request.error = cpu_.settle(cpu_.run(work, alone ? nullptr : helpers()));
     }
   });
   return finish(request);

@@ -247,10 +247,13 @@ bool passes_self_test_alone(const Backend& backend) {
   return right;
 }
 
-bool libsecp256k1_passes_self_test() {
-  if (!passes_self_test_alone([](const Work& work) { run_alone({}, {&work, 0, 1}, 1); }))
-    return false;
-  libsecp256k1::self_test();
+bool last_resort_passes_self_test() {
+  bool any_unjudged = false;
+  const bool right = passes_self_test_alone([&](const Work& work) {
+    any_unjudged |= run_alone({}, {&work, 0, 1}, 1).any_unjudged;
+  });
+  if (!right || any_unjudged) return false;
+  last_resort::self_test();
   return true;
 }
 

@@ -23,8 +23,8 @@ bool passes_self_test(const Backend& backend, size_t lanes = 0);
 // The same but for the transaction, a row at a time. It allocates nothing.
 bool passes_self_test_alone(const Backend& backend);
 
-// Whether libsecp256k1 passes that, and its own self-test.
-bool libsecp256k1_passes_self_test();
+// Whether the last resort passes that, and its own self-test.
+bool last_resort_passes_self_test();
 
 // Forces a lost carry on a row of each check. Returns whether each was redone, and rightly.
 bool repeats_after_a_loss(const std::function<DetourCounts(const Work&)>& gpu);

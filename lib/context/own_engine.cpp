@@ -20,7 +20,7 @@ void with_scratch_for(const LoneRows& engines, Work work) {
 }  // namespace
 
 LoneRows OwnEngine::engines_at(Stage stage) {
-  if (stage >= Stage::kLibsecp256k1) return {};
+  if (stage >= Stage::kLastResort) return {};
   return {{stage >= Stage::kScalar ? table_ : nullptr, kTableBits},
           &cpu::scalar_engine(),
           stage == Stage::kSpread ? cpu::spread_engine() : nullptr};
@@ -63,7 +63,7 @@ OwnEngine::Stage OwnEngine::set_up() {
   if (passes(tried) && (tried != Stage::kSpread || passes(Stage::kScalar)))
     return advance_to(tried);
   ++faults_;
-  return advance_to(libsecp256k1_passes_self_test() ? Stage::kLibsecp256k1 : Stage::kUnusable);
+  return advance_to(last_resort_passes_self_test() ? Stage::kLastResort : Stage::kUnusable);
 }
 
 OwnEngine::Stage OwnEngine::stage() {
@@ -79,12 +79,12 @@ k1b_status OwnEngine::judge(const cpu::LoneRow& row, cpu::Result& result) {
   with_scratch_for(engines,
                    [&](cpu::SpreadScratch* scratch) { engines.judge(row, result, scratch, left); });
   if (left.damaged != 0) ++faults_;
-  return K1B_OK;
+  return left.error().status;
 }
 
 k1b_one_info OwnEngine::info() {
   const LoneRows engines = engines_at(stage());
-  k1b_engine engine = K1B_ENGINE_LIBSECP256K1;
+  k1b_engine engine = last_resort::engine();
   if (engines.scalar != nullptr) engine = K1B_ENGINE_SCALAR;
   if (engines.spread != nullptr) engine = K1B_ENGINE_IFMA;
   return {engine, faults_};

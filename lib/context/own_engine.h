@@ -10,7 +10,7 @@ namespace k1b {
 
 class OwnEngine {
  public:
-  // Fails, and gives no result, only if even libsecp256k1 has failed its self-test.
+  // Fails, and gives no result, only if even the last resort fails.
   k1b_status judge(const cpu::LoneRow& row, cpu::Result& result);
 
   k1b_one_info info();
@@ -21,7 +21,7 @@ class OwnEngine {
     kWithoutTable,  // The scalar engine has passed, and some thread is still building the table.
     kScalar,
     kSpread,
-    kLibsecp256k1,  // An engine has failed.
+    kLastResort,  // An engine has failed.
     kUnusable,
   };
 

@@ -76,15 +76,18 @@ Cpu::Cpu(k1b_engine most, size_t threads, size_t hash_width) : hash_width_(hash_
 }
 
 Leftovers Cpu::run_without_pass(std::span<const Range> ranges) const {
-  const LoneRows engines = engine_ == K1B_ENGINE_LIBSECP256K1 ? LoneRows{} : alone_;
+  const LoneRows engines = has_engine() ? alone_ : LoneRows{};
   Leftovers left;
-  for (const Range& range : ranges) left.damaged += run_alone(engines, range, hash_width_).damaged;
+  for (const Range& range : ranges) {
+    const Leftovers its = run_alone(engines, range, hash_width_);
+    left.damaged += its.damaged;
+    left.any_unjudged |= its.any_unjudged;
+  }
   return left;
 }
 
 Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
-  const bool needs_pass =
-      engine_ != K1B_ENGINE_LIBSECP256K1 && (count > 1 || alone_.spread != nullptr);
+  const bool needs_pass = has_engine() && (count > 1 || alone_.spread != nullptr);
   const PassPool::Loan pass = needs_pass ? passes_->borrow() : PassPool::Loan();
   if (!pass) return run_without_pass(ranges);
   pack(ranges, pass->rows[0], hash_width_);
@@ -122,7 +125,7 @@ Leftovers Cpu::run_pass(std::span<const Range> ranges, size_t count) {
 
 // Waking a thread is worth it for some tens of microseconds of work.
 Grain Cpu::grain() const {
-  if (engine_ == K1B_ENGINE_LIBSECP256K1) return {1, 32};
+  if (!has_engine()) return {1, 32};
   if (together_->lanes == 1) return {4, 64};
   return {2 * together_->lanes, cpu::kPassRows, together_->lanes};
 }
@@ -140,14 +143,16 @@ Leftovers Cpu::run(const Work& work, ThreadPool* pool) {
     grain = {std::min<size_t>(hash_width_, 4), std::max<size_t>(grain.least, 4)};
   std::atomic<size_t> rare = 0;
   std::atomic<size_t> damaged = 0;
+  std::atomic<bool> any_unjudged = false;
   const auto run_slice = [&](size_t first, size_t last) {
     const Range range = {&work, first, static_cast<uint32_t>(last - first)};
     const Leftovers left = run_pass({&range, 1}, range.count);
     if (left.rare != 0) rare += left.rare;
     if (left.damaged != 0) damaged += left.damaged;
+    if (left.any_unjudged) any_unjudged = true;
   };
   for_slices(pool, work.count, grain, run_slice);
-  return {rare, damaged};
+  return {rare, damaged, any_unjudged};
 }
 
 }  // namespace k1b

@@ -16,12 +16,13 @@ class Cpu {
   // hash so many transactions side by side.
   Cpu(k1b_engine most, size_t threads, size_t hash_width);
 
-  k1b_engine engine() const { return engine_; }
+  // Without one, the last resort does all the work.
+  bool has_engine() const { return engine_ != kNoEngine; }
+  void give_up_engine() { engine_ = kNoEngine; }
+
+  k1b_engine engine() const { return has_engine() ? engine_.load() : last_resort::engine(); }
 
   size_t hash_width() const { return hash_width_; }
-
-  // From now on libsecp256k1 does all the work.
-  void give_up_engine() { engine_ = K1B_ENGINE_LIBSECP256K1; }
 
   // From now on transactions are hashed one at a time.
   void give_up_hashing_lanes() { hash_width_ = 1; }
@@ -38,17 +39,20 @@ class Cpu {
   // How many rows a pass should take.
   Grain grain() const;
 
-  // For k1b_info.
-  void count(const Leftovers& left) {
+  // Counts them for k1b_info, and returns their error.
+  Error settle(const Leftovers& left) {
     if (left.rare != 0) rare_rows += left.rare;
     if (left.damaged != 0) faults += left.damaged;
+    return left.error();
   }
   std::atomic<uint64_t> rare_rows = 0;
   std::atomic<uint64_t> faults = 0;
 
  private:
+  static constexpr k1b_engine kNoEngine = -1;
+
   std::atomic<size_t> hash_width_;
-  std::atomic<k1b_engine> engine_ = K1B_ENGINE_LIBSECP256K1;
+  std::atomic<k1b_engine> engine_ = kNoEngine;
   const cpu::Engine* together_ = nullptr;
   LoneRows alone_;
   std::unique_ptr<cpu::Table::Entry[]> table_;

@@ -36,8 +36,8 @@ void CpuTrack::take(Turn& turn) {
     backlog_.fill(turn.manifest, {rows, kPassBytes});
     const size_t passes_left = (demand.waiting + turn.manifest.count - 1) / turn.manifest.count;
     post_turns(lock, std::min(passes_left, kMostWoken), false);
-    cpu_.count(cpu_.run_pass(turn.manifest.ranges, turn.manifest.count));
-    settled = backlog_.settle(turn.manifest, {}, false, lock);
+    const Error error = cpu_.settle(cpu_.run_pass(turn.manifest.ranges, turn.manifest.count));
+    settled = backlog_.settle(turn.manifest, error, false, lock);
   }
   idle_.push_front(turn);
   has_idle_turn_ = true;

@@ -1,5 +1,4 @@
-#include "lib/cpu/libsecp256k1.h"
-
+// The verdicts that define the library's.
 #include <secp256k1.h>
 #include <secp256k1_extrakeys.h>
 #include <secp256k1_recovery.h>
@@ -8,6 +7,7 @@
 #include <bit>
 #include <cstdio>
 
+#include "lib/cpu/last_resort.h"
 #include "lib/request/outputs.h"
 #include "math/checks/rows.h"
 
@@ -17,7 +17,7 @@ extern "C" {
 FILE* k1batch_secp256k1_stderr = nullptr;
 }
 
-namespace k1b::libsecp256k1 {
+namespace k1b::last_resort {
 namespace {
 
 // Verifying needs no state, and this context is the same in every version of libsecp256k1.
@@ -100,6 +100,8 @@ bool is_valid(const TweakRow& row, const cpu::LoneRow& /*lone*/, cpu::Result& /*
 
 }  // namespace
 
+k1b_engine engine() { return K1B_ENGINE_LIBSECP256K1; }
+
 void judge(const cpu::LoneRow& row, cpu::Result& result) {
   result.finding = cpu::Finding::kInvalid;
   visit_row(row.packed, [&](const auto& typed) {
@@ -109,4 +111,4 @@ void judge(const cpu::LoneRow& row, cpu::Result& result) {
 
 void self_test() { secp256k1_selftest(); }
 
-}  // namespace k1b::libsecp256k1
+}  // namespace k1b::last_resort

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cpu/engine.h"
-#include "lib/cpu/libsecp256k1.h"
+#include "lib/base/error.h"
+#include "lib/cpu/last_resort.h"
 #include "lib/request/outputs.h"
 
 namespace k1b {
@@ -11,17 +12,20 @@ namespace k1b {
 struct Leftovers {
   size_t rare = 0;
   size_t damaged = 0;
+  bool any_unjudged = false;  // Even by the last resort.
+
+  Error error() const { return {any_unjudged ? K1B_ERROR_CPU_FAULT : K1B_OK}; }
 };
 
 struct LoneRows {
   cpu::Table table = {};
-  const cpu::ScalarEngine* scalar = nullptr;  // Without it, libsecp256k1 judges every row.
+  const cpu::ScalarEngine* scalar = nullptr;  // Without it, the last resort judges every row.
   cpu::SpreadEngine* spread = nullptr;
 
   // Only the spread engine needs the scratch, and without one it is passed over.
   void judge(const cpu::LoneRow& row, cpu::Result& result, cpu::SpreadScratch* scratch,
              Leftovers& left) const {
-    if (scalar == nullptr) return libsecp256k1::judge(row, result);
+    if (scalar == nullptr) return judge_last(row, result, left);
     result.finding = cpu::Finding::kRare;
     if (spread != nullptr && scratch != nullptr) spread(table, row, result, *scratch);
     if (result.finding == cpu::Finding::kRare) scalar->judge_alone(table, row, result);
@@ -30,13 +34,22 @@ struct LoneRows {
 
   // Gives a verdict to a row that has none, because it was damaged.
   static void mend(const cpu::LoneRow& row, cpu::Result& result, Leftovers& left) {
-    if (result.finding == cpu::Finding::kValid || result.finding == cpu::Finding::kInvalid) return;
+    if (has_verdict(result)) return;
     ++left.damaged;
-    libsecp256k1::judge(row, result);
+    judge_last(row, result, left);
+  }
+
+  static void judge_last(const cpu::LoneRow& row, cpu::Result& result, Leftovers& left) {
+    last_resort::judge(row, result);
+    left.any_unjudged |= !has_verdict(result);
+  }
+
+  static bool has_verdict(const cpu::Result& result) {
+    return result.finding == cpu::Finding::kValid || result.finding == cpu::Finding::kInvalid;
   }
 };
 
-// Needs a verdict.
+// A row with no verdict gets zeros.
 inline void deliver(const cpu::Result& result, const Outputs& outputs, size_t row) {
   if (result.finding != cpu::Finding::kValid) return outputs.reject(row);
   outputs.accept(row, result.key, result.address);

@@ -130,4 +130,15 @@ Answer ask_openssl(Check kind, const Row& row, k1b_high_s high_s) {
   return kind == Check::kEcdsa ? verdict(openssl_verifies(row)) : openssl_recovers(row);
 }
 
+std::optional<std::array<uint8_t, 64>> from_der(std::span<const uint8_t> der) {
+  const secp256k1_context* context = secp256k1_context_static;
+  secp256k1_ecdsa_signature parsed;
+  if (der.empty() ||
+      secp256k1_ecdsa_signature_parse_der(context, &parsed, der.data(), der.size()) == 0)
+    return {};
+  std::array<uint8_t, 64> signature{};
+  secp256k1_ecdsa_signature_serialize_compact(context, signature.data(), &parsed);
+  return signature;
+}
+
 }  // namespace k1b::vectors

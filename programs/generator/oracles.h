@@ -1,6 +1,8 @@
 // Two judges of a row that use none of the library's code.
 #pragma once
 
+#include <optional>
+
 #include "k1batch.h"
 #include "programs/shared/row.h"
 
@@ -17,6 +19,9 @@ Answer ask_openssl(Check kind, const Row& row, k1b_high_s high_s = K1B_HIGH_S_AC
 
 // The answer of a recovery that gives this key.
 Answer recovered(const std::array<uint8_t, 65>& key);
+
+// libsecp256k1's reading of strict DER.
+std::optional<std::array<uint8_t, 64>> from_der(std::span<const uint8_t> der);
 
 // OpenSSL's strict DER for any r and s.
 client::Bytes to_der(const std::array<uint8_t, 64>& signature);

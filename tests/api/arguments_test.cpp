@@ -178,8 +178,8 @@ TEST(Config, ADeviceThatIsNotThere) {
 TEST(Statuses, EachHasItsOwnSentence) {
   std::multiset<std::string> sentences;
   for (k1b_status status = 0; status < 100; ++status) sentences.insert(k1b_status_string(status));
-  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 33);
-  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 33U);
+  EXPECT_EQ(sentences.erase(k1b_status_string(-1)), 100U - 35);
+  EXPECT_EQ(std::set(sentences.begin(), sentences.end()).size(), 35U);
   EXPECT_STREQ(k1b_version(), K1B_VERSION);
 }
 

@@ -14,17 +14,17 @@ using k1batch::Guess;
 using vectors::Int;
 using vectors::Random;
 
-struct Signature {
+struct Endorsement {
   std::array<uint8_t, 32> digest;
   std::array<uint8_t, 64> compact;
 };
 
 struct Multisig {
-  std::vector<Signature> signatures;
+  std::vector<Endorsement> signatures;
   std::vector<Bytes> keys;
 
   // The loop of OP_CHECKMULTISIG.
-  bool run(const std::function<bool(const Signature&, const Bytes&)>& check) const {
+  bool run(const std::function<bool(const Endorsement&, const Bytes&)>& check) const {
     size_t matched = 0;
     for (size_t key = 0; matched < signatures.size(); ++key) {
       if (signatures.size() - matched > keys.size() - key) return false;
@@ -35,13 +35,13 @@ struct Multisig {
 
   bool run(const Guess& guess) const {
     const auto loop = guess.multisig(signatures.size(), keys.size());
-    return run([&](const Signature& signature, const Bytes& key) {
+    return run([&](const Endorsement& signature, const Bytes& key) {
       return guess.ecdsa(signature.digest, vectors::to_der(signature.compact), key);
     });
   }
 };
 
-bool libsecp256k1_verifies(const Signature& signature, const Bytes& key) {
+bool libsecp256k1_verifies(const Endorsement& signature, const Bytes& key) {
   Row row = {.digest = signature.digest,
              .signature = signature.compact,
              .key_size = static_cast<uint32_t>(key.size())};
@@ -50,7 +50,7 @@ bool libsecp256k1_verifies(const Signature& signature, const Bytes& key) {
 }
 
 // A signature with a key that verifies it, under any of the four recovery ids and with either s.
-std::pair<Signature, k1batch::Key65> signer(Random& random) {
+std::pair<Endorsement, k1batch::Key65> signer(Random& random) {
   Row row = vectors::signed_row(Check::kRecover, random);
   if (random.below(4) == 0) {
     const Int x = random.point_from(vectors::n() + 1 + random.bits(100)).x;
@@ -92,7 +92,7 @@ Multisig random_multisig(Random& random) {
   if (multisig.signatures.empty()) return multisig;
   const auto any_of = [&](auto& items) -> auto& { return items[random.below(items.size())]; };
   const size_t flaw = random.below(flaw_odds);
-  Signature& victim = any_of(multisig.signatures);
+  Endorsement& victim = any_of(multisig.signatures);
   if (flaw == 0) victim.compact.at(random.below(64)) ^= 1;
   if (flaw == 1) std::swap(victim, any_of(multisig.signatures));
   if (flaw == 2) victim = any_of(multisig.signatures);

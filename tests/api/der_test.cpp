@@ -26,12 +26,12 @@ std::optional<Signature> pair(uint8_t r, uint8_t s) {
 }
 
 TEST(Der, EachWayThatLaxIsLooser) {
-  struct Case {
+  struct Encoding {
     std::string hex;
     std::optional<Signature> strict, lax;
   };
   const std::string above_n = "022100" + std::string(64, 'f');
-  const Case cases[] = {
+  const Encoding cases[] = {
       {"3006020105020107", pair(5, 7), pair(5, 7)},
       {"3006020185020107", pair(0, 7), pair(0x85, 7)},           // No zero before a top bit
       {"300702020005020107", {}, pair(5, 7)},                    // An extra zero
@@ -51,7 +51,7 @@ TEST(Der, EachWayThatLaxIsLooser) {
       {"3006030105020107", {}, {}},                                         //
       {"", {}, {}},
   };
-  for (const Case& each : cases) {
+  for (const Encoding& each : cases) {
     Bytes der;
     ASSERT_TRUE(client::from_hex(each.hex, der));
     EXPECT_EQ(parse(k1b_signature_from_der, der), each.strict) << each.hex;
@@ -78,8 +78,49 @@ TEST(Der, OpenSslsEncodingsAndTheirMutations) {
       if (how == 1) der.insert(place, byte);
       if (how == 2) der.erase(place);
       ASSERT_EQ(parse(k1b_signature_from_der_lax, der), lax_der_model(der)) << client::to_hex(der);
+      ASSERT_EQ(parse(k1b_signature_from_der, der), vectors::from_der(der)) << client::to_hex(der);
     }
   }
+}
+
+// Lengths of each form, around integers of each size and sign.
+TEST(Der, StrictIsLibsecp256k1s) {
+  vectors::Random random(2);
+  const auto item = [&](uint8_t tag, const Bytes& content) {
+    const auto high = static_cast<uint8_t>(content.size() >> 8);
+    const auto low = static_cast<uint8_t>(content.size());
+    const Bytes forms[] = {{tag, low},
+                           {tag, 0x81, low},
+                           {tag, 0x82, high, low},
+                           {tag, 0x83, 0, high, low},
+                           {tag, 0x80}};
+    const size_t shortest = high != 0 ? 2 : low >> 7;
+    Bytes whole = forms[random.below(6) == 0 ? random.below(5) : shortest];
+    whole.insert(whole.end(), content.begin(), content.end());
+    return whole;
+  };
+  const auto integer = [&] {
+    Bytes bytes(32);
+    (random.coin() ? random.edge_value() : vectors::n() - random.pick({-1, 0, 1})).to_bytes(bytes);
+    for (size_t more = random.below(3); more > 0; --more)
+      bytes.insert(bytes.begin(), random.pick<uint8_t>({0, 0, 0, 1, 0x7f, 0x80, 0xff}));
+    if (random.coin()) bytes.resize(random.pick<size_t>({0, 1, 2, 31, 90, 91, 127, 128, 255, 256}));
+    return item(2, bytes);
+  };
+  size_t parsed = 0;
+  for (int i = 0; i < 50'000; ++i) {
+    Bytes content = integer();
+    const Bytes second = integer();
+    content.insert(content.end(), second.begin(), second.end());
+    if (random.below(20) == 0) content.push_back(0);
+    Bytes der = item(0x30, content);
+    if (random.below(20) == 0) der.push_back(0);
+    const std::optional<Signature> right = vectors::from_der(der);
+    ASSERT_EQ(parse(k1b_signature_from_der, der), right) << client::to_hex(der);
+    ASSERT_EQ(parse(k1b_signature_from_der_lax, der), lax_der_model(der)) << client::to_hex(der);
+    parsed += right ? 1U : 0U;
+  }
+  EXPECT_GT(parsed, 5'000U);
 }
 
 TEST(Der, NullPointersFailWithoutAborting) {

@@ -1,4 +1,4 @@
-// Both DER readers: against the model of lax DER, and against each other.
+// Both DER readers: against libsecp256k1, the model of lax DER, and each other.
 #include <cstdlib>
 
 #include "k1batch.h"
@@ -13,7 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const bool is_lax = k1b_signature_from_der_lax(data, size, lax.data()) != 0;
   const std::optional<Signature> model = k1b::test::lax_der_model({data, size});
   if (is_lax != model.has_value() || lax != model.value_or(Signature{})) std::abort();
-  if (is_strict ? !is_lax : strict != Signature{}) std::abort();
+  const std::optional<Signature> right = k1b::vectors::from_der({data, size});
+  if (is_strict != right.has_value() || strict != right.value_or(Signature{})) std::abort();
 
   // A strict signature that could verify has one encoding, which OpenSSL gives.
   const auto nonzero = [](std::span<const uint8_t> half) {

@@ -180,42 +180,42 @@ TYPED_TEST(SmallCurve, TheLadderMultipliesEveryKeyByEveryScalar) {
 }
 
 TYPED_TEST(SmallCurve, SoDoTheChainAndTheLanesSums) {
-  using Lanes = Eight<TypeParam>;
+  using Vector = Eight<TypeParam>;
   for (int key = 1; key < this->order(); ++key) {
     const auto [x, y] = this->at(key);
     TypeParam first[8];
     Link::write_first(x, TypeParam{1 + key % 40}, first);
-    Links<typename Lanes::Carries> links;
-    Chain(links, Lanes{std::to_array(first)}).run_while([] { return true; });
+    Links<typename Vector::Carries> links;
+    Chain(links, Vector{std::to_array(first)}).run_while([] { return true; });
     ASSERT_EQ(links.of[kDoublings].lane[Link::kRoot], root_candidate(y_squared(x)));
     for (int k = 0; k < this->order(); ++k) {
       const Split halves = split(this->scalars_.at(static_cast<size_t>(k)));
       Terms terms;
       TermWriter(halves, terms).finish();
-      LaneSums<Lanes> sums;
-      sums.start(terms, links.of, Lanes::of([y = y](size_t /*i*/) { return y; }));
+      LaneSums<Vector> sums;
+      sums.start(terms, links.of, Vector::of([y = y](size_t /*i*/) { return y; }));
       ASSERT_EQ(this->log_of(sums.total()), key * k % this->order()) << key << ' ' << k;
     }
   }
 }
 
 TYPED_TEST(SmallCurve, TheCompleteFormulasAddEveryTwoPoints) {
-  using Lanes = Eight<TypeParam>;
-  const auto first_lane = [](const Projective<Lanes>& a) {
-    return Lanes{{a.x.lane[0], a.y.lane[0], a.z.lane[0]}};
+  using Vector = Eight<TypeParam>;
+  const auto first_lane = [](const Projective<Vector>& a) {
+    return Vector{{a.x.lane[0], a.y.lane[0], a.z.lane[0]}};
   };
   for (int i = 0; i < this->order(); ++i) {
     for (int j = 0; j < this->order(); ++j) {
       const Projective<TypeParam> a = this->projective(i, {1 + j % 40});
       const Projective<TypeParam> b = this->projective(j, {1 + i % 40});
       const int truth = (i + j) % this->order();
-      Projective<Lanes> sum = {{{a.x}}, {{a.y}}, {{a.z}}};
-      Projective<Lanes> mixed = sum;
+      Projective<Vector> sum = {{{a.x}}, {{a.y}}, {{a.z}}};
+      Projective<Vector> mixed = sum;
       add_to(sum, {{{b.x}}, {{b.y}}, {{b.z}}});
       add_to(mixed, j != 0 ? 1 : 0, {{{this->at(j).x}}, {{this->at(j).y}}});
       ASSERT_EQ(this->log_of(first_lane(sum)), truth) << i << ' ' << j;
       ASSERT_EQ(this->log_of(first_lane(mixed)), truth) << i << ' ' << j;
-      ASSERT_EQ(this->log_of(add_across<Lanes>(Lanes{{a.x, a.y, a.z}}, Lanes{{b.x, b.y, b.z}})),
+      ASSERT_EQ(this->log_of(add_across<Vector>(Vector{{a.x, a.y, a.z}}, Vector{{b.x, b.y, b.z}})),
                 truth);
     }
   }
