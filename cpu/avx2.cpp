@@ -3,7 +3,13 @@
 #define K1B_TARGET avx2
 #include "cpu/target.h"
 
-#ifdef __x86_64__
+// It rounds by adding a constant and taking it off again, which a compiler that may reassociate
+// would drop. It has no product that a compiler could fuse.
+#if defined(__x86_64__) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
+#define K1B_HAS_AVX2
+#ifdef __clang__  // Which has no macro for all such flags.
+#pragma float_control(precise, on)
+#endif
 K1B_BEGIN_TARGET(K1B_AVX2)
 
 #include "cpu/lanes/avx2_instructions.h"
@@ -20,7 +26,7 @@ K1B_END_TARGET
 #endif
 
 const k1b::cpu::Engine* k1b::cpu::avx2_engine() {
-#ifdef __x86_64__
+#ifdef K1B_HAS_AVX2
   if (features().avx2) return &kEngine;
 #endif
   return nullptr;

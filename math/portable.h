@@ -1,12 +1,12 @@
 // What lets the headers in this folder compile for the GPU, for the host, and for its vectors.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #if __SIZEOF_POINTER__ != 8 || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error k1batch needs GCC or Clang, and a target that is 64-bit and little-endian
 #endif
+
+#include <cstddef>
+#include <cstdint>
 
 // Code for an instruction set that not every CPU has gets a namespace of its own. Otherwise the
 // linker could keep its copy of an inline function, and hand that to all other code.

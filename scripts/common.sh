@@ -30,8 +30,14 @@ need_for_programs() {
 
 need_for_tests() {
   need_for_programs
-  need libgtest-dev libbenchmark-dev python3 python3-dev python3-venv git=git dpkg-dev file=file \
+  need libgtest-dev libbenchmark-dev librust-cc-dev python3 python3-dev python3-venv git=git dpkg-dev file=file \
     ip=iproute2 go=golang-go cargo=cargo cargo-clippy=rust-clippy rustfmt=rustfmt
+}
+
+# A compiler for Windows, and Wine with its files in the build folder.
+need_for_windows() {
+  need g++-mingw-w64-x86-64-posix wine wine64
+  export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all
 }
 
 # Installs Python packages into the build folder, and puts their programs on the PATH.

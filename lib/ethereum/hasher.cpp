@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "cpu/compilers.h"
 #include "cpu/features.h"
 #include "lib/base/engines.h"
 #include "lib/base/streaming.h"
@@ -74,7 +75,7 @@ using Four [[gnu::vector_size(32)]] = uint64_t;
 using Eight [[gnu::vector_size(64)]] = uint64_t;
 
 [[gnu::target("avx2")]] void absorb_four(Sponges& sponges) { absorb_as<Four>(sponges); }
-[[gnu::target("avx512f")]] void absorb_eight(Sponges& sponges) { absorb_as<Eight>(sponges); }
+[[gnu::target(K1B_AVX512)]] void absorb_eight(Sponges& sponges) { absorb_as<Eight>(sponges); }
 
 // Intel's cores have more ports for these than for whole vectors.
 [[gnu::target("avx512vl")]] void absorb_four_of_eight(Sponges& sponges) {

@@ -150,8 +150,8 @@ TEST(Config, FromANewerHeader) {
 TEST(Config, FromAnOlderHeader) {
   k1b_config config = k1batch::config_for(K1B_BACKEND_CPU);
   const k1b_engine best = Context(config).info().cpu_engine;
-  config.max_cpu_engine = K1B_ENGINE_LIBSECP256K1;
-  EXPECT_EQ(Context(config).info().cpu_engine, K1B_ENGINE_LIBSECP256K1);
+  config.max_cpu_engine = K1B_ENGINE_SCALAR;
+  EXPECT_EQ(Context(config).info().cpu_engine, K1B_ENGINE_SCALAR);
   config.size = offsetof(k1b_config, max_cpu_engine);
   EXPECT_EQ(Context(config).info().cpu_engine, best);
 }
