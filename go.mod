@@ -1,4 +1,5 @@
-// Once the project is hosted, put its address in place of example.com/k1batch: README.md says how.
-module example.com/k1batch/bindings/go
+// Once the project is hosted, put its address in place of example.com/k1batch:
+// bindings/go/README.md says how.
+module example.com/k1batch
 
 go 1.19

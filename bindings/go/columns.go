@@ -1,24 +1,6 @@
 package k1batch
 
-// #include <k1batch.h>
-import "C"
-
-import (
-	"bytes"
-	"unsafe"
-)
-
-// No element type here holds a pointer, and the library keeps none after a call, so C may have the
-// slices' own memory.
-
-// first gives a pointer to bytes, and not an unsafe.Pointer. For one of those, cgo would look through
-// the whole allocation, and refuse an array inside a struct that has pointers too.
-func first[T any](items []T) *C.uint8_t {
-	if len(items) == 0 {
-		return nil
-	}
-	return (*C.uint8_t)(unsafe.Pointer(&items[0]))
-}
+import "bytes"
 
 // item is that of columns.h.
 type item struct{ offset, size uintptr }
@@ -35,16 +17,14 @@ func joined(slices [][]byte) ([]byte, []item) {
 }
 
 // judge makes a call on slices of these lengths. The library writes each verdict as 0 or 1.
-func (c *Context) judge(work func(*C.k1b_context, C.size_t, *C.uint8_t) C.k1b_status, count int, others ...int) ([]bool, error) {
+func (c *Context) judge(work func(handle contextCalls, valid []bool) error, count int, others ...int) ([]bool, error) {
 	for _, other := range others {
 		if other != count {
 			return nil, ErrLengths
 		}
 	}
 	valid := make([]bool, count)
-	err := c.call(longCalls, func(handle *C.k1b_context) C.k1b_status {
-		return work(handle, C.size_t(count), first(valid))
-	})
+	err := c.call(longCalls, func(handle contextCalls) error { return work(handle, valid) })
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,8 @@
-/* The calls on slices of arrays, with plain pointers to bytes: columns.go says why. */
+/* The calls on slices of arrays, with plain pointers to bytes: with_cgo.go says why. */
 #pragma once
 
 #include <k1batch.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -91,7 +92,7 @@ static inline k1b_status authorities(k1b_context* context, size_t count, const u
 }
 
 /* The authorizations of a transaction, or else the transactions in that form. */
-static inline k1b_status find_items(const uint8_t* rlp, size_t size, int in_transaction,
+static inline k1b_status find_items(const uint8_t* rlp, size_t size, bool in_transaction,
                                     k1b_form form, uint8_t* items, size_t capacity, size_t* count) {
   const k1b_bytes whole = {rlp, size};
   k1b_bytes* all = room_for(capacity);
@@ -118,7 +119,7 @@ static inline k1b_status batch_result(const k1b_batch* batch, size_t row, uint8_
   return status != K1B_OK || *valid ? status : k1b_batch_reason(batch, row, reason);
 }
 
-/* batch.go has it. */
+/* with_cgo.go has it. */
 void k1batch_go_done(uintptr_t handle, k1b_status status);
 
 static inline void on_done(void* user, k1b_status status) {

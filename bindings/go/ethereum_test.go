@@ -1,9 +1,12 @@
+//go:build cgo
+
 package k1batch_test
 
 import (
 	"bytes"
 	"os"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -142,19 +145,67 @@ func TestABatchOfEveryKind(t *testing.T) {
 	})
 }
 
-// The values come from the header through cgo, so only one that is missing can be wrong.
-func TestEveryConstantOfTheHeaderHasAName(t *testing.T) {
-	header := string(must(os.ReadFile(root() + "/include/k1batch.h")))
-	var source string
-	for _, name := range []string{"checks", "context", "rlp", "senders"} {
-		source += string(must(os.ReadFile(root() + "/bindings/go/" + name + ".go")))
+func TestTheConstantsAreTheHeaders(t *testing.T) {
+	read := func(file, pattern string, name, value int) map[string]string {
+		constants := map[string]string{}
+		for _, each := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(must(os.ReadFile(root()+file))), -1) {
+			constants[each[name]] = each[value]
+		}
+		return constants
 	}
-	constants := regexp.MustCompile(`(?m)(?:^ |[{,]) (K1B_(BACKEND|ENGINE|FORM|HIGH_S|REASON)_(\w+)) = (\d+)`).FindAllStringSubmatch(header, -1)
-	expect(t, len(constants) > 20, true)
-	for _, each := range constants {
-		expect(t, []any{each[1], strings.Contains(source, "= C."+each[1]+"\n")}, []any{each[1], true})
-		if each[2] == "REASON" && each[3] != "NONE" {
-			expect(t, k1batch.Reason(must(strconv.Atoi(each[4]))).String(), strings.ToLower(strings.ReplaceAll(each[3], "_", " ")))
+	header := read("/include/k1batch.h", `(?m)(?:^ |[{,]) K1B_(\w+) = (\d+)`, 1, 2)
+	own := read("/bindings/go/constants.go", `= (\d+) +// K1B_(\w+)`, 2, 1)
+	expect(t, len(own) > 20, true)
+	for name, value := range own {
+		expect(t, name+header[name], name+value)
+	}
+	for name, value := range header {
+		kind, rest, _ := strings.Cut(name, "_")
+		if own[name] == "" && kind != "OK" && kind != "ERROR" && kind != "CALL" {
+			t.Error(name, "is missing")
+		}
+		words, number := strings.ToLower(strings.ReplaceAll(rest, "_", " ")), must(strconv.Atoi(value))
+		if kind == "REASON" && rest != "NONE" {
+			expect(t, k1batch.Reason(number).String(), words)
+		} else if kind == "ENGINE" {
+			expect(t, k1batch.Engine(number).String(), words)
 		}
 	}
+}
+
+// watched is a list that counts how many of its items have been encoded.
+type watched struct {
+	k1batch.Encoded
+	count *atomic.Int64
+}
+
+func (w watched) EncodeIndex(i int, to *bytes.Buffer) {
+	w.count.Add(1)
+	w.Encoded.EncodeIndex(i, to)
+}
+
+func TestALongListStartsSmallAndItsMemoryOutlastsCollections(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU}))
+	defer context.Close()
+	list := watched{make(k1batch.Encoded, 4000), new(atomic.Int64)}
+	item := make([]byte, 2000)
+	for i := range list.Encoded {
+		list.Encoded[i] = item
+	}
+	least := uint64(1 << 40) // Which buffer gets which piece is left to chance, so they may grow for a while.
+	for i := 0; i < 20; i++ {
+		runtime.GC()
+		runtime.GC()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		list.count.Store(0)
+		expect(t, context.EachSender(list, 1, k1batch.RejectHighS, nil, func(i int, _ [20]byte, _ k1batch.Reason) {
+			expect(t, i > 0 || list.count.Load() <= 64, true)
+		}), nil)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated < least {
+			least = allocated
+		}
+	}
+	expect(t, least < 1<<20, true)
 }

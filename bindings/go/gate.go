@@ -17,7 +17,7 @@ type gate struct {
 
 func newGate() *gate { return &gate{turns: make(chan struct{}, gateWidth)} }
 
-func (g *gate) pass(call func()) {
+func (g *gate) pass(call func() error) error {
 	if g.wanted.Add(1) > gateWidth {
 		<-g.turns
 	}
@@ -26,5 +26,5 @@ func (g *gate) pass(call func()) {
 			g.turns <- struct{}{}
 		}
 	}()
-	call()
+	return call()
 }

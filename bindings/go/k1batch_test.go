@@ -1,3 +1,5 @@
+//go:build cgo
+
 package k1batch_test
 
 import (
@@ -17,6 +19,8 @@ import (
 
 // A bundled file, by column. K1BATCH_ROOT names the checkout if this runs outside it.
 type table map[string][]string
+
+var isInstalled bool // system_test.go sets it.
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -70,7 +74,7 @@ func onEachBackend(t *testing.T, test func(*testing.T, *k1batch.Context)) {
 		t.Run(name, func(t *testing.T) {
 			context, err := k1batch.Open(k1batch.Options{Backend: backend})
 			var status k1batch.Status
-			if errors.As(err, &status) && status.MeansNoGPU() {
+			if errors.As(err, &status) && (status.MeansNoGPU() || backend == k1batch.Reference && !isInstalled) {
 				t.Skip(err)
 			}
 			defer must(context, err).Close()
@@ -252,8 +256,20 @@ func TestCopiesOfTransactions(t *testing.T) {
 	expect(t, must(senders(copied)), each(rows["address"][3:4], of20))
 }
 
-func TestALesserEngine(t *testing.T) {
-	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU, MaxCPUEngine: k1batch.Libsecp256k1}))
-	defer context.Close()
-	expect(t, must(context.Info()).CPUEngine.String(), "libsecp256k1")
+func TestOptionsAndTheSelfTest(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{MaxCPUEngine: k1batch.Scalar, TimeoutMS: 5000, GPUMinRows: 1 << 40}))
+	must(context.RecoverKeys(make([][65]byte, 9000), make([][32]byte, 9000), make([][64]byte, 9000), make([]byte, 9000), k1batch.AcceptHighS))
+	info := must(context.Info())
+	expect(t, []any{info.CPUEngine.String(), info.GPURows}, []any{"scalar", uint64(0)})
+	expect(t, []error{context.SelfTest(), context.Close(), context.SelfTest()}, []error{nil, nil, k1batch.ErrClosed})
+}
+
+func TestWhatNeedsTheInstalledLibrarySaysSo(t *testing.T) {
+	if isInstalled {
+		t.Skip("this build has it")
+	}
+	for missing, options := range map[string]k1batch.Options{"CUDA": {Backend: k1batch.CUDA}, "reference": {Backend: k1batch.Reference}, "libsecp256k1": {MaxCPUEngine: k1batch.Libsecp256k1}} {
+		_, err := k1batch.Open(options)
+		expect(t, strings.Contains(err.Error(), missing) && strings.Contains(err.Error(), "k1batch_system"), true)
+	}
 }

@@ -24,41 +24,73 @@ func (e Encoded) Len() int { return len(e) }
 func (e Encoded) EncodeIndex(i int, to *bytes.Buffer) { to.Write(e[i]) }
 
 const (
-	pieceRows      = 8192 // Those of one call of the library.
+	pieceRows      = 8192 // The most of one call of the library.
+	firstRows      = 64   // Of a list whose first senders somebody waits for.
 	piecesAtOnce   = 6    // So that some are encoded while others are judged.
 	rowsPerEncoder = 24   // Waking a core takes about as long as encoding so many.
 	mostKeptBytes  = 64 << 20
 )
 
-// EachSender encodes the transactions on all cores, into buffers that it reuses, and calls found once
+// EachSender encodes the transactions on all cores, into buffers that the context keeps, and calls found once
 // for each. The sender is zeros unless the reason is Valid. If wanted is not nil, it leaves out those
 // for which that is false.
 //
 // Both functions are called from several goroutines at once, for the list's start first. After an
 // error, found has been called for only some transactions, and those answers stand.
 func (c *Context) EachSender(list List, chainID uint64, highS HighS, wanted func(i int) bool, found func(i int, sender [20]byte, reason Reason)) error {
+	job := job{c, list, chainID, highS, wanted, found}
+	if list.Len() <= 4*firstRows {
+		return job.run(0, pieceRows)
+	}
+	// The first rows have the cores to themselves, and the pieces then grow.
+	if err := job.runPiece(0, firstRows); err != nil {
+		return err
+	}
+	return job.run(firstRows, 8*firstRows)
+}
+
+// job is the arguments of EachSender.
+type job struct {
+	context *Context
+	list    List
+	chainID uint64
+	highS   HighS
+	wanted  func(i int) bool
+	found   func(i int, sender [20]byte, reason Reason)
+}
+
+// run takes the list from start on, with so many rows in its first piece.
+func (j *job) run(start, rows int) error {
+	bounds := []int{start}
+	for count := j.list.Len(); start < count; rows = lesser(4*rows, pieceRows) {
+		start = lesser(start+rows, count)
+		bounds = append(bounds, start)
+	}
 	var failure atomic.Pointer[error]
-	count := list.Len()
-	shareOut((count+pieceRows-1)/pieceRows, piecesAtOnce, func(number int) {
+	shareOut(len(bounds)-1, piecesAtOnce, func(number int) {
 		if failure.Load() != nil {
 			return
 		}
-		p := pieces.Get().(*piece)
-		p.encode(list, wanted, number*pieceRows, lesser((number+1)*pieceRows, count))
-		addresses, reasons := p.addresses[:len(p.rows)], p.reasons[:len(p.rows)]
-		if err := c.sendersBetween(p.bytes, p.offsets, chainID, highS, addresses, reasons); err != nil {
+		if err := j.runPiece(bounds[number], bounds[number+1]); err != nil {
 			failure.Store(&err)
-			return
-		}
-		for i, row := range p.rows {
-			found(row, addresses[i], reasons[i])
-		}
-		if cap(p.bytes) <= mostKeptBytes {
-			pieces.Put(p)
 		}
 	})
 	if err := failure.Load(); err != nil {
 		return *err
+	}
+	return nil
+}
+
+func (j *job) runPiece(from, to int) error {
+	p := j.context.takePiece()
+	defer j.context.keepPiece(p)
+	p.encode(j.list, j.wanted, from, to)
+	addresses, reasons := p.addresses[:len(p.rows)], p.reasons[:len(p.rows)]
+	if err := j.context.sendersBetween(p.bytes, p.offsets, j.chainID, j.highS, addresses, reasons); err != nil {
+		return err
+	}
+	for i, row := range p.rows {
+		j.found(row, addresses[i], reasons[i])
 	}
 	return nil
 }
@@ -69,10 +101,10 @@ func (c *Context) SendersOf(addresses [][20]byte, list List, chainID uint64, hig
 		return nil, ErrLengths
 	}
 	reasons := make([]Reason, len(addresses))
-	err := c.EachSender(list, chainID, highS, nil, func(i int, sender [20]byte, reason Reason) {
+	job := job{c, list, chainID, highS, nil, func(i int, sender [20]byte, reason Reason) {
 		addresses[i], reasons[i] = sender, reason
-	})
-	if err != nil {
+	}}
+	if err := job.run(0, pieceRows); err != nil {
 		for i := range addresses {
 			addresses[i] = [20]byte{}
 		}
@@ -98,7 +130,27 @@ type part struct {
 	_          [64]byte // Keeps its neighbour out of its cache line.
 }
 
-var pieces = sync.Pool{New: func() any { return new(piece) }}
+func (c *Context) takePiece() *piece {
+	select {
+	case p := <-c.spares:
+		return p
+	default:
+		return new(piece)
+	}
+}
+
+func (c *Context) keepPiece(p *piece) {
+	size := cap(p.bytes)
+	for i := range p.parts {
+		size += p.parts[i].buffer.Cap()
+	}
+	if size <= mostKeptBytes {
+		select {
+		case c.spares <- p:
+		default:
+		}
+	}
+}
 
 func (p *piece) encode(list List, wanted func(int) bool, from, to int) {
 	count := lesser((to-from+rowsPerEncoder-1)/rowsPerEncoder, runtime.GOMAXPROCS(0))

@@ -31,7 +31,7 @@ static inline verdict verify_ecdsa_one(bytes32 digest, bytes64 signature, public
 }
 
 static inline signer recover_one(bytes32 digest, bytes64 signature, uint8_t id, k1b_high_s high_s,
-                                 int wants_address) {
+                                 bool wants_address) {
   signer found = {{0, 0}, {0}, {0}};
   found.is.status = k1b_ecdsa_recover_one(digest.at, signature.at, id, high_s, found.key,
                                           wants_address ? found.address : NULL, &found.is.valid);

@@ -1,3 +1,5 @@
+//go:build cgo
+
 package k1batch_test
 
 import (
@@ -20,7 +22,7 @@ func TestOneSignature(t *testing.T) {
 	for i, expected := range each(rows["valid"], isSet) {
 		expect(t, must(k1batch.CheckTweakOne(of32(rows["internal_key"][i]), of32(rows["tweak"][i]), of32(rows["output_key"][i]), number(rows["parity"][i]))), expected)
 	}
-	info := k1batch.OneInfo()
+	info := must(k1batch.OneInfo())
 	expect(t, info.Faults == 0 && (info.Engine == k1batch.IFMA || info.Engine.String() == "scalar"), true)
 }
 

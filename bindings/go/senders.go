@@ -1,37 +1,9 @@
 package k1batch
 
-// #include "columns.h"
-import "C"
-
 import (
 	"errors"
 	"sync/atomic"
-	"unsafe"
 )
-
-// Reason says why a transaction has no sender, or an authorization no authority.
-type Reason uint8
-
-// The reasons. After a fork, a transaction of UnknownType may be a good one, and so may one that
-// HasHighS, before Homestead.
-const (
-	Valid        Reason = C.K1B_REASON_NONE
-	Malformed    Reason = C.K1B_REASON_MALFORMED
-	UnknownType  Reason = C.K1B_REASON_UNKNOWN_TYPE
-	WrongChain   Reason = C.K1B_REASON_WRONG_CHAIN
-	BadSignature Reason = C.K1B_REASON_BAD_SIGNATURE
-	TooLarge     Reason = C.K1B_REASON_TOO_LARGE
-	HasHighS     Reason = C.K1B_REASON_HIGH_S
-	LastNonce    Reason = C.K1B_REASON_LAST_NONCE
-)
-
-func (r Reason) String() string {
-	names := [...]string{"valid", "malformed", "unknown type", "wrong chain", "bad signature", "too large", "high s", "last nonce"}
-	if int(r) >= len(names) {
-		return "invalid"
-	}
-	return names[r]
-}
 
 // ErrOverwritten is the error of a call on a copy of Transactions whose memory another copy has Reset.
 var ErrOverwritten = errors.New("k1batch: another copy of these Transactions has been Reset")
@@ -109,8 +81,8 @@ func (c *Context) EthereumSenders(addresses [][20]byte, transactions *Transactio
 
 // sendersBetween needs one offset more than there are reasons.
 func (c *Context) sendersBetween(bytes []byte, offsets []uint64, chainID uint64, highS HighS, addresses [][20]byte, reasons []Reason) error {
-	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
-		return C.senders(handle, count, first(bytes), (*C.uint64_t)(unsafe.Pointer(first(offsets))), C.uint64_t(chainID), C.k1b_high_s(highS), first(addresses), valid, first(reasons))
+	_, err := c.judge(func(handle contextCalls, valid []bool) error {
+		return handle.senders(bytes, offsets, chainID, highS, addresses, valid, reasons)
 	}, len(reasons), len(addresses))
 	return err
 }
@@ -120,8 +92,8 @@ func (c *Context) sendersBetween(bytes []byte, offsets []uint64, chainID uint64,
 func (c *Context) Authorities(addresses [][20]byte, authorizations Encoded, chainID uint64) ([]Reason, error) {
 	bytes, items := joined(authorizations)
 	reasons := make([]Reason, len(items))
-	_, err := c.judge(func(handle *C.k1b_context, count C.size_t, valid *C.uint8_t) C.k1b_status {
-		return C.authorities(handle, count, first(bytes), first(items), C.uint64_t(chainID), first(addresses), valid, first(reasons))
+	_, err := c.judge(func(handle contextCalls, valid []bool) error {
+		return handle.authorities(bytes, items, chainID, addresses, valid, reasons)
 	}, len(items), len(addresses))
 	if err != nil {
 		return nil, err

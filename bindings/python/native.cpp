@@ -39,13 +39,15 @@ Slice slice_for(const k1b_info& info) {
 class Context {
  public:
   Context(k1b_backend backend, int32_t device, uint32_t threads, uint64_t max_device_memory,
-          k1b_engine max_cpu_engine) {
+          k1b_engine max_cpu_engine, uint32_t timeout_ms, uint64_t gpu_min_rows) {
     k1b_config config;
     k1b_config_init(&config, sizeof config);
     config.backend = backend;
     config.device = device;
     config.threads = threads;
     config.max_cpu_engine = max_cpu_engine;
+    config.gpu_min_rows = gpu_min_rows;
+    if (timeout_ms != 0) config.timeout_ms = timeout_ms;
     if (max_device_memory != 0) config.max_device_memory = max_device_memory;
     k1b_context* opened = nullptr;
     k1b_status status = K1B_OK;
@@ -56,6 +58,13 @@ class Context {
 
   // Calls that are running keep it open until they end.
   void close() { context_.reset(); }
+
+  void self_test() const {
+    const std::shared_ptr<k1b_context> context = open();
+    k1b_status status = K1B_OK;
+    without_gil([&] { status = k1b_self_test(context.get()); });
+    check(status);
+  }
 
   k1b_info info() const {
     k1b_info info;
@@ -170,7 +179,8 @@ NB_MODULE(_native, module) {
   define_columns(module);
   define_conversions(module);
   nb::class_<Context>(module, "Context")
-      .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t, k1b_engine>())
+      .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t, k1b_engine, uint32_t, uint64_t>())
+      .def("self_test", &Context::self_test)
       .def("close", &Context::close)
       .def("info", info_of)
       .def("threads", [](const Context& context) { return context.info().threads; })

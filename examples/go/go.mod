@@ -2,6 +2,6 @@ module signers
 
 go 1.19
 
-require example.com/k1batch/bindings/go v0.0.0
+require example.com/k1batch v0.0.0
 
-replace example.com/k1batch/bindings/go => ../../bindings/go
+replace example.com/k1batch => ../..

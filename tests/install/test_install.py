@@ -74,10 +74,18 @@ class InTemporaryFolder(unittest.TestCase):
             "lib",
             "math",
             "cpu",
+            "scripts",
             "vectors",
         ):
             shutil.copytree(ROOT / part, source / part, symlinks=True, ignore=built)
-        for part in ("CMakeLists.txt", "LICENSE", "NOTICE", "pyproject.toml"):
+        for part in (
+            "CMakeLists.txt",
+            "LICENSE",
+            "NOTICE",
+            "pyproject.toml",
+            "go.mod",
+            "source.go",
+        ):
             shutil.copy(ROOT / part, source)
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
         self.output(*git, "init", "-b", "main")

@@ -63,7 +63,9 @@ class Context:
     child an inherited context works on the calling thread, and "cuda" raises Error.
     "reference" is libsecp256k1 alone, for an independent recheck.
 
-    threads=0 is one for each CPU, and max_device_memory=0 is 1 GiB.
+    threads=0 is one for each CPU, and max_device_memory=0 is 1 GiB. The GPU counts as lost if it
+    takes timeout_ms over one piece of work, and 0 is 10 seconds. "auto" uses it from gpu_min_rows
+    rows on, and with 0 it measures that number.
 
     A pickled copy opens when it is first used. All copies in a process that have the same settings
     share what they open, until the process ends.
@@ -78,10 +80,17 @@ class Context:
         threads: int = 0,
         max_device_memory: int = 0,
         max_cpu_engine: Literal["best", "libsecp256k1", "scalar", "avx2", "ifma"] = "best",
+        timeout_ms: int = 0,
+        gpu_min_rows: int = 0,
     ) -> None:
         number = choose("backend", backend, BACKENDS)
         engine = choose("max_cpu_engine", max_cpu_engine, ENGINES)
-        self._handle = Handle((number, device, threads, max_device_memory, engine), is_copy=False)
+        settings = number, device, threads, max_device_memory, engine, timeout_ms, gpu_min_rows
+        self._handle = Handle(settings, is_copy=False)
+
+    def self_test(self) -> None:
+        """Runs known answers again, or raises Error. A GPU or an engine that fails is given up."""
+        self._handle.get().self_test()
 
     def close(self) -> None:
         """Frees its memory and threads, once any running calls have ended. A copy frees nothing."""

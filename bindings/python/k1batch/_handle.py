@@ -7,7 +7,7 @@ from typing import TypeAlias
 from k1batch import _native
 
 # Those of _native.Context.
-Settings: TypeAlias = tuple[int, int, int, int, int]
+Settings: TypeAlias = tuple[int, int, int, int, int, int, int]
 
 # They last as long as the process, since a worker's next task would open them again.
 _shared: dict[Settings, _native.Context] = {}

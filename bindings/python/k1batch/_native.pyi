@@ -36,8 +36,17 @@ class Held:
 
 class Context:
     def __init__(
-        self, backend: int, device: int, threads: int, memory: int, engine: int, /
+        self,
+        backend: int,
+        device: int,
+        threads: int,
+        memory: int,
+        engine: int,
+        timeout_ms: int,
+        gpu_min_rows: int,
+        /,
     ) -> None: ...
+    def self_test(self) -> None: ...
     def close(self) -> None: ...
     def info(self) -> tuple[int, str, str, int, int, int, int, str, int]: ...
     def threads(self) -> int: ...

@@ -135,3 +135,14 @@ def test_the_constants_are_the_headers():
     assert stated("FORM") == _constants.FORMS
     assert stated("REASON") == {each.name.lower(): each for each in k1batch.Reason}
     assert f"K1B_MAX_MESSAGE_SIZE {_constants.MAX_MESSAGE_SIZE}\n" in header
+
+
+def test_the_options_and_the_self_test():
+    with k1batch.Context(timeout_ms=5000, gpu_min_rows=2**40, max_cpu_engine="scalar") as context:
+        copy = pickle.loads(pickle.dumps(context))
+        for each in (context, copy):
+            each.self_test()
+            each.ecrecover([bytes(32)] * 9000, [bytes(31) + b"\1" + bytes(31) + b"\1\0"] * 9000)
+            assert (each.info().cpu_engine, each.info().gpu_rows) == ("scalar", 0)
+    with pytest.raises(ValueError, match="closed"):
+        context.self_test()

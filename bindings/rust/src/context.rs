@@ -80,6 +80,11 @@ pub struct Options {
     pub max_device_memory: Option<u64>,
     /// The fastest engine that the CPU may use. The default is the best that it has.
     pub max_cpu_engine: Option<Engine>,
+    /// How long the GPU may take over one piece of work before it counts as lost. The default is
+    /// 10,000.
+    pub timeout_ms: Option<u32>,
+    /// `Auto` uses the GPU when so many rows are waiting. With 0 it measures that number.
+    pub gpu_min_rows: u64,
 }
 
 /// What a node should log now and then.
@@ -100,7 +105,7 @@ pub struct Info {
     pub device_faults: u64,
     /// The one in use.
     pub cpu_engine: Engine,
-    /// Rows that failed its self-check, and went to libsecp256k1.
+    /// Rows that failed its self-check, and were judged again.
     pub cpu_faults: u64,
 }
 
@@ -131,6 +136,8 @@ impl Context {
         config.backend = options.backend as i32;
         config.device = options.device;
         config.threads = options.threads;
+        config.timeout_ms = options.timeout_ms.unwrap_or(config.timeout_ms);
+        config.gpu_min_rows = options.gpu_min_rows;
         config.max_device_memory = options
             .max_device_memory
             .unwrap_or(config.max_device_memory);
@@ -143,6 +150,12 @@ impl Context {
             handle,
             live_batches: AtomicUsize::new(0),
         })
+    }
+
+    /// Runs known answers of all four checks again. A GPU or an engine that fails is not used again.
+    pub fn self_test(&self) -> Result<()> {
+        // SAFETY: the context is open.
+        check(unsafe { ffi::k1b_self_test(self.handle) })
     }
 
     /// Its state and counts.

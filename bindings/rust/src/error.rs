@@ -43,10 +43,20 @@ pub(crate) fn check(status: ffi::Status) -> Result<()> {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            // SAFETY: any status has a static sentence.
-            Self::Status(status) => unsafe { CStr::from_ptr(ffi::k1b_status_string(status)) }
-                .to_string_lossy()
-                .fmt(f),
+            Self::Status(status) => {
+                // SAFETY: any status has a static sentence.
+                let sentence = unsafe { CStr::from_ptr(ffi::k1b_status_string(status)) };
+                let remedy = match status {
+                    ERROR_BUILT_WITHOUT_CUDA => {
+                        ": install a library that has it, or use the feature `cuda`"
+                    }
+                    ERROR_BUILT_WITHOUT_LIBSECP256K1 => {
+                        ": install a library that has it, or use the feature `reference`"
+                    }
+                    _ => "",
+                };
+                write!(f, "{}{remedy}", sentence.to_string_lossy())
+            }
             Self::Lengths => f.write_str("the slices differ in length"),
         }
     }

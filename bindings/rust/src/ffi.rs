@@ -109,6 +109,7 @@ extern "C" {
     pub fn k1b_config_init(config: *mut Config, size: usize);
     pub fn k1b_open(config: *const Config, context: *mut *mut Context) -> Status;
     pub fn k1b_close(context: *mut Context);
+    pub fn k1b_self_test(context: *mut Context) -> Status;
     pub fn k1b_get_info(context: *const Context, info: *mut Info, size: usize) -> Status;
     pub fn k1b_signature_from_der(der: *const u8, size: usize, signature: *mut u8) -> c_int;
     pub fn k1b_signature_from_der_lax(der: *const u8, size: usize, signature: *mut u8) -> c_int;

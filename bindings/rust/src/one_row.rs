@@ -104,7 +104,7 @@ pub fn check_tweak_one(
 pub struct OneInfo {
     /// The one in use.
     pub engine: Engine,
-    /// Rows that failed a self-check and went to libsecp256k1, and failed self-tests.
+    /// Rows that failed a self-check and were judged again, and failed self-tests.
     pub faults: u64,
 }
 

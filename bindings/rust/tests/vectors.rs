@@ -429,3 +429,65 @@ fn errors_are_never_verdicts() {
     };
     assert!(Context::with_options(missing).unwrap_err().means_no_gpu());
 }
+
+#[test]
+fn the_options_and_the_self_test() {
+    let open = |timeout_ms| {
+        Context::with_options(Options {
+            timeout_ms,
+            gpu_min_rows: 1 << 40,
+            ..Options::default()
+        })
+    };
+    assert!(open(Some(0)).unwrap_err().to_string().contains("config"));
+    let context = open(Some(5000)).unwrap();
+    context.self_test().unwrap();
+    context
+        .verify_schnorr(&[[0; 32]; 9000], &vec![[0; 64]; 9000], &[[0; 32]; 9000])
+        .unwrap();
+    assert_eq!(context.info().unwrap().gpu_rows, 0);
+}
+
+fn lacks(backend: Backend, feature: &str) -> bool {
+    let opened = Context::with_options(Options {
+        backend,
+        ..Options::default()
+    });
+    matches!(opened, Err(error) if error.to_string().contains(&format!("feature `{feature}`")))
+}
+
+#[test]
+#[ignore = "needs there to be no installed library"]
+fn what_is_absent_is_named() {
+    assert_eq!(lacks(Backend::Cuda, "cuda"), !cfg!(feature = "cuda"));
+    assert_eq!(
+        lacks(Backend::Reference, "reference"),
+        !cfg!(feature = "reference")
+    );
+}
+
+#[test]
+fn the_stated_stacks_are_enough_in_any_profile() {
+    let context = Context::new().unwrap();
+    let mut signature = [0; 64];
+    (signature[31], signature[63]) = (1, 1);
+    let on_stack = |kib: usize, work: &(dyn Fn() -> bool + Sync)| {
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new().stack_size(kib << 10);
+            assert!(builder.spawn_scoped(scope, work).unwrap().join().unwrap());
+        });
+    };
+    on_stack(128, &|| {
+        k1batch::recover_key_one(&[1; 32], &signature, 0, HighS::Accept)
+            .unwrap()
+            .is_some()
+    });
+    for count in [1, 2, 40] {
+        on_stack(32, &|| {
+            let (digests, signatures) = (vec![[1; 32]; count], vec![signature; count]);
+            context
+                .recover_addresses(&digests, &signatures, &vec![0; count], HighS::Accept)
+                .is_ok()
+        });
+    }
+}

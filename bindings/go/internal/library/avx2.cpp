@@ -1,0 +1,1 @@
+#include "cpu/avx2.cpp"

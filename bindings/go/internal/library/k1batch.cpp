@@ -1,0 +1,1 @@
+#include "lib/k1batch.cpp"

@@ -1,0 +1,1 @@
+#include "cpu/spread.cpp"

@@ -1,0 +1,5 @@
+//go:build cgo && k1batch_system
+
+package k1batch_test
+
+func init() { isInstalled = true }
