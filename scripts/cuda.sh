@@ -4,6 +4,8 @@
 # cuda/kernels/compiler.h refuses.
 declare -A fetched_cuda=([13]=13.2.2 [12]=12.6)
 
+find_conda() { type -P micromamba || type -P mamba || type -P conda; }
+
 # Puts a compiler for CUDA 12 or 13 in build/cuda-VERSION. NVIDIA's wheels have one only for 13.
 fetch_nvcc() {
   local conda version=${fetched_cuda[$1]}
@@ -16,7 +18,7 @@ fetch_nvcc() {
     ln -sfn "cuda-$version-wheels/nvidia/cu13" "$folder"
     ln -sfn lib "$folder/lib64"
     ln -sfn libcudart.so.13 "$folder/lib/libcudart.so"
-  elif conda=$(type -P micromamba || type -P mamba || type -P conda); then
+  elif conda=$(find_conda); then
     echo "Fetching nvcc from conda-forge into $folder"
     "$conda" create --yes --quiet --prefix "$PWD/$folder" --override-channels -c conda-forge \
       cuda-nvcc-impl cuda-cudart-static cuda-version="$version" >/dev/null

@@ -143,6 +143,6 @@ def test_the_options_and_the_self_test():
         for each in (context, copy):
             each.self_test()
             each.ecrecover([bytes(32)] * 9000, [bytes(31) + b"\1" + bytes(31) + b"\1\0"] * 9000)
-            assert (each.info().cpu_engine, each.info().gpu_rows) == ("scalar", 0)
+            assert (each.info.cpu_engine, each.info.gpu_rows) == ("scalar", 0)
     with pytest.raises(ValueError, match="closed"):
         context.self_test()
