@@ -64,7 +64,7 @@ class Resources(unittest.TestCase):
                 spills = [op for loop in found for op in loop if op.startswith(("LDL", "STL"))]
                 self.assertEqual(spills, [])
 
-    def test_the_hot_kernels_keep_their_registers(self):
+    def test_the_hot_kernels_keep_their_registers_on_sm_90(self):
         _, report = compile_for(90, KERNELS)
         for step in ("kMultiply", "kSpreadMultiply"):
             pattern = rf"{symbol(step)}.*?(\d+) bytes spill stores.*?Used (\d+) registers"
