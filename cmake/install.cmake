@@ -3,7 +3,8 @@ include(CMakePackageConfigHelpers)
 
 set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/k1batch)
 install(TARGETS k1batch EXPORT k1batch)
-install(FILES include/k1batch.h include/k1batch.hpp include/k1batch_bitcoin.h TYPE INCLUDE)
+install(FILES include/k1batch.h include/k1batch.hpp include/k1batch_bitcoin.h
+  include/k1batch_bitcoin.hpp TYPE INCLUDE)
 install(FILES LICENSE NOTICE TYPE DOC)
 install(EXPORT k1batch NAMESPACE k1batch:: FILE k1batch-targets.cmake DESTINATION ${cmake_dir})
 if(K1BATCH_PROGRAMS)

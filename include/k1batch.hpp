@@ -451,6 +451,9 @@ class Guess {
                         parity ? 1 : 0) != 0;
   }
 
+  // See k1b_guess_cached.
+  [[nodiscard]] bool cached() const { return k1b_guess_cached(guess_) != 0; }
+
   // Keep the result until the loop of OP_CHECKMULTISIG has ended.
   [[nodiscard]] auto multisig(size_t signatures, size_t keys) const {
     k1b_guess_multisig_begin(guess_, signatures, keys);

@@ -26,6 +26,13 @@
 extern "C" {
 #endif
 
+/* Without guesses, a node makes one-row calls: k1b_ecdsa_verify_one after
+ * k1b_signature_from_der_lax, k1b_schnorr_verify_one, and this. It is k1b_tweak_check_one for a
+ * script path's commitment (BIP-341), and computes the tweak. */
+K1B_API k1b_status k1b_taproot_check_one(const uint8_t* internal_key32,
+                                         const uint8_t* merkle_root32, const uint8_t* output_key32,
+                                         uint8_t parity, uint8_t* valid);
+
 /* The guesses of one block. Any threads may use it at once. Every call accepts NULL for it. */
 typedef struct k1b_block k1b_block;
 
@@ -47,15 +54,20 @@ K1B_API k1b_status k1b_block_create(k1b_context* context, size_t max_rows, k1b_b
 /* Frees the block and its guesses. No other call on them may be running. */
 K1B_API void k1b_block_destroy(k1b_block* block);
 
+/* Open no guess for an input whose scriptSig and scriptPubKey together are longer. A wrong guess
+ * could lead such a script into tens of milliseconds of work. A witness does not count. */
+#define K1B_MAX_GUESSED_SCRIPT 2000
+
 /* Starts on an input. `hashed_size` is about how many bytes the node hashes for each of its checks.
  * For an input with no witness that is the transaction without its input scripts, and otherwise 0.
  *
- * Returns NULL where deferring would not pay: with neither a GPU nor a vector engine, if the
- * hashing outweighs the checks, when the budget is spent, and once many of the block's guesses have
- * failed. */
+ * Returns NULL where deferring would not pay: with only libsecp256k1, if the hashing outweighs the
+ * checks, when the budget is spent, and once the block has proved to be built against guessing. The
+ * time from here to k1b_guess_close is what a wrong guess wastes, so do nothing else in it. */
 K1B_API k1b_guess* k1b_guess_open(k1b_block* block, size_t hashed_size);
 
 /* Each of these three reports a check, and returns the answer that the interpreter must go on with.
+ * After many checks, or a long time, it first judges those that the input has reported so far.
  *
  * ECDSA has Bitcoin's consensus rules: lax DER, either s, and any form of key. Leave the sighash
  * byte off both kinds of signature. The rules on encodings stay in the interpreter. */
@@ -69,10 +81,14 @@ K1B_API int k1b_guess_taproot(k1b_guess* guess, const uint8_t* internal_key32,
                               const uint8_t* merkle_root32, const uint8_t* output_key32,
                               int parity);
 
+/* For an ECDSA check that the node's signature cache has. If this returns 1, the interpreter goes
+ * on with a yes. Otherwise report the check as usual. Schnorr checks need no such call. */
+K1B_API int k1b_guess_cached(k1b_guess* guess);
+
 /* Put these two around the loop of OP_CHECKMULTISIG, and leave the loop as it is. The answers of
  * k1b_guess_ecdsa then lead it past every signature and every key, and on to success. That takes
- * two rows for each signature, however many keys there are. Without these calls, a guess holds only
- * if the first keys that the loop tries are the signers'. */
+ * at most two rows for each signature, however many keys there are. Without these calls, a guess
+ * holds only if the first keys that the loop tries are the signers'. */
 K1B_API void k1b_guess_multisig_begin(k1b_guess* guess, size_t signatures, size_t keys);
 K1B_API void k1b_guess_multisig_end(k1b_guess* guess);
 

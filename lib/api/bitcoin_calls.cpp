@@ -17,10 +17,11 @@ template <class Add>
 int report(k1b_guess* guess, Add add) {
   if (guess == nullptr) return 0;
   bool answer = false;
-  if (guess->state != State::kOpen ||
-      enter([&] { answer = add(k1b::deref(guess->claim.get())); }) != K1B_OK) {
-    guess->state = State::kFailed;
-  }
+  const auto work = [&] {
+    k1b::require(is_usable(&guess->block), K1B_ERROR_FORKED);
+    answer = add(guess->block.claim_of(*guess));
+  };
+  if (guess->state != State::kOpen || enter(work) != K1B_OK) guess->state = State::kFailed;
   return answer ? 1 : 0;
 }
 
@@ -30,6 +31,13 @@ std::span<const uint8_t> span_of(k1b_bytes bytes) {
 }
 
 }  // namespace
+
+k1b_status k1b_taproot_check_one(const uint8_t* internal_key32, const uint8_t* merkle_root32,
+                                 const uint8_t* output_key32, uint8_t parity, uint8_t* valid) {
+  if (internal_key32 == nullptr || merkle_root32 == nullptr) return K1B_ERROR_NULL_POINTER;
+  const auto tweak = k1b::bitcoin::tweak_of(internal_key32, merkle_root32);
+  return k1b_tweak_check_one(internal_key32, tweak.data(), output_key32, parity, valid);
+}
 
 k1b_status k1b_block_create(k1b_context* context, size_t max_rows, k1b_block** block) {
   if (block == nullptr) return K1B_ERROR_NULL_POINTER;
@@ -52,6 +60,7 @@ int k1b_guess_ecdsa(k1b_guess* guess, const uint8_t* digest32, k1b_bytes der, k1
     require_all({digest32});
     k1b::bitcoin::Signature signature;
     k1b_signature_from_der_lax(der.data, der.size, signature.data());
+    guess->block.watch(digest32, signature);
     return claim.add_ecdsa(digest32, signature, span_of(key));
   });
 }
@@ -73,6 +82,10 @@ int k1b_guess_taproot(k1b_guess* guess, const uint8_t* internal_key32, const uin
     claim.add_taproot(internal_key32, merkle_root32, output_key32, parity == 1);
     return true;
   });
+}
+
+int k1b_guess_cached(k1b_guess* guess) {
+  return report(guess, [](Claim& claim) { return claim.passes_over_a_yes(); });
 }
 
 void k1b_guess_multisig_begin(k1b_guess* guess, size_t signatures, size_t keys) {

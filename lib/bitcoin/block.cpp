@@ -1,7 +1,5 @@
 #include "lib/bitcoin/block.h"
 
-#include "lib/base/engines.h"
-
 using State = k1b_guess::State;
 
 namespace k1b::bitcoin {
@@ -17,11 +15,26 @@ constexpr size_t kCpuLotRows = 128;
 // node no longer than a check does.
 constexpr size_t kMostHashed = 32 << 10;
 
-// A block may waste so many rows, and one in so many beyond that.
-constexpr size_t kFreeWaste = 256;
-constexpr size_t kRowsPerWasted = 16;
+// A failed ECDSA check need not fail its script, so a valid input can go on for long after a wrong
+// guess. No ordinary one has more rows than the largest multisig, or takes so long.
+constexpr size_t kMostEcdsaRows = 40;
+constexpr std::chrono::microseconds kLongestOnEcdsa{500};
 
-size_t cost_of(size_t rows) { return std::max<size_t>(rows, 1); }
+// A tapscript can have tens of thousands of checks.
+constexpr size_t kMostRows = 1024;
+
+// Roughly what a row costs here. A row that holds has saved the node more than that.
+constexpr std::chrono::microseconds kRowTime{20};
+
+// A block may waste so much time, and so much more for each row that has held.
+constexpr std::chrono::milliseconds kFreeWaste{5};
+constexpr std::chrono::microseconds kWastePerHeldRow{2};
+
+// An honest block hardly ever has one.
+constexpr uint64_t kMostRareRows = 64;
+
+// One ECDSA check in 2^this is examined, since that takes an inversion.
+constexpr int kSampleBits = 5;
 
 }  // namespace
 }  // namespace k1b::bitcoin
@@ -34,9 +47,9 @@ k1b_block::k1b_block(k1b_context& context, size_t max_rows)
       info_(context.info()) {}
 
 bool k1b_block::is_worth_deferring(size_t hashed_size) const {
-  const bool is_quick = has_gpu() || k1b::allows(info_.cpu_engine, K1B_ENGINE_AVX2);
-  return is_quick && hashed_size <= kMostHashed && rows_ < max_rows_ &&
-         wasted_rows_ <= kFreeWaste + rows_ / kRowsPerWasted;
+  const bool is_quick = has_gpu() || info_.cpu_engine != K1B_ENGINE_LIBSECP256K1;
+  return is_quick && hashed_size <= kMostHashed && rows_ < max_rows_ && !has_crafted_check_ &&
+         k1b::Clock::duration(wasted_) <= kFreeWaste + held_rows_.load() * kWastePerHeldRow;
 }
 
 k1b_block::Shard& k1b_block::own_shard() { return shards_.at(k1b::current_cpu() % shards_.size()); }
@@ -52,25 +65,49 @@ k1b_guess* k1b_block::open(size_t hashed_size) {
   return &shard.guesses.emplace_back(*this);
 }
 
+Claim& k1b_block::claim_of(k1b_guess& guess) {
+  k1b::require(guess.claim != nullptr, K1B_ERROR_INTERNAL);
+  Claim& claim = *guess.claim;
+  const bool is_due =
+      claim.rows().size() >= kMostRows || claim.ecdsa_rows() >= kMostEcdsaRows ||
+      (claim.ecdsa_rows() > 0 && k1b::Clock::now() - claim.first_ecdsa_row() > kLongestOnEcdsa);
+  if (!is_due || !claim.is_complete()) return claim;
+  Lot lot;
+  lot.add(guess, claim);
+  rows_ += claim.rows().size();
+  judge(lot, !has_gpu(), State::kOpen, State::kOpen);
+  k1b::require(guess.state == State::kOpen, K1B_ERROR_INTERNAL);
+  return claim = {};
+}
+
+// The clock picks the sample, so that whoever built the block cannot.
+void k1b_block::watch(const uint8_t* digest, const Signature& signature) {
+  const auto ticks = static_cast<uint64_t>(k1b::Clock::now().time_since_epoch().count());
+  if (ticks * 0x9e3779b97f4a7c15 >> (64 - kSampleBits) == 0 && is_crafted(digest, signature))
+    has_crafted_check_ = true;
+}
+
 bool k1b_block::close(k1b_guess& guess, bool script_passed) {
   const std::unique_ptr<Claim> claim = std::move(guess.claim);
   if (!claim) return false;
-  const size_t more = cost_of(claim->rows().size()) - 1;
-  const bool fits = more == 0 || rows_ + more <= max_rows_;
-  if (!script_passed || !claim->is_complete() || !fits || is_settled_ ||
+  guess.took = k1b::Clock::now() - guess.opened;
+  if (!script_passed || !claim->is_complete() || is_settled_ ||
       !guess.move(State::kOpen, State::kClosed)) {
-    wasted_rows_ += 1 + more;
+    waste(guess.took);
     return false;
   }
+  const size_t rows = claim->rows().size();
   {
     Shard& shard = own_shard();
     const std::unique_lock lock = k1b::lock_briefly(shard.mutex);
     shard.lot.add(guess, *claim);
   }
-  size_t judged_at = judged_at_;
-  const size_t rows = rows_ += more;
-  const bool is_due = rows >= judged_at + (has_gpu() ? kGpuLotRows : kCpuLotRows);
-  if (is_due && judged_at_.compare_exchange_strong(judged_at, rows)) judge_closed(!has_gpu());
+  if (rows > 1) rows_ += rows - 1;
+  // Slow scripts make a lot due sooner, so that few of them can run before a wrong guess shows.
+  size_t at_risk = at_risk_ +=
+      std::max({size_t{1}, rows, static_cast<size_t>(guess.took / kRowTime)});
+  const bool is_due = at_risk >= (has_gpu() ? kGpuLotRows : kCpuLotRows);
+  if (is_due && at_risk_.compare_exchange_strong(at_risk, 0)) judge_closed(!has_gpu());
   return guess.state != State::kFailed;
 }
 
@@ -81,10 +118,24 @@ void k1b_block::judge_closed(bool alone) {
     const std::unique_lock lock = k1b::lock_briefly(shard.mutex);
     lot.take_all(shard.lot);
   }
-  lot.judge(context_, alone, [this](k1b_guess& guess, bool holds, size_t rows) {
-    guess.move(State::kClosed, holds ? State::kHeld : State::kFailed);
-    if (!holds) wasted_rows_ += cost_of(rows);
+  judge(lot, alone, State::kClosed, State::kHeld);
+}
+
+// The guesses that hold go from one state to the other, and the rest fail.
+void k1b_block::judge(const Lot& lot, bool alone, State before, State after) {
+  int64_t held_rows = 0;
+  lot.judge(context_, alone, [&](k1b_guess& guess, bool holds, size_t rows) {
+    guess.move(before, holds ? after : State::kFailed);
+    if (holds) {
+      held_rows += static_cast<int64_t>(rows);
+    } else {
+      waste(guess.took + static_cast<int64_t>(rows) * kRowTime);
+    }
   });
+  held_rows_ += held_rows;
+  // Rare rows are judged twice. The count is the context's, so others' can only end guessing early.
+  if (context_.info().cpu_detour_rows > info_.cpu_detour_rows + kMostRareRows)
+    has_crafted_check_ = true;
 }
 
 k1b_block_counts k1b_block::settle() {

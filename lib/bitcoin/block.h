@@ -17,6 +17,8 @@ struct k1b_guess {
 
   k1b_block& block;
   std::atomic<State> state = State::kOpen;
+  const k1b::Clock::time_point opened = k1b::Clock::now();
+  k1b::Clock::duration took{};  // Its script, until it closed.
   std::unique_ptr<k1b::bitcoin::Claim> claim =
       std::make_unique<k1b::bitcoin::Claim>();  // Until it closes.
 };
@@ -27,6 +29,13 @@ struct k1b_block {
 
   // Null if the node should check the input itself.
   k1b_guess* open(size_t hashed_size);
+
+  // For a report on an open guess. If its claim has grown large or old, that is judged first, and
+  // the guess starts a new one. Throws if it did not hold.
+  k1b::bitcoin::Claim& claim_of(k1b_guess& guess);
+
+  // Sees each ECDSA check.
+  void watch(const uint8_t* digest, const k1b::bitcoin::Signature& signature);
 
   // Returns whether the guess may hold. If not, the caller fails it.
   bool close(k1b_guess& guess, bool script_passed);
@@ -47,17 +56,22 @@ struct k1b_block {
   bool has_gpu() const { return info_.backend == K1B_BACKEND_CUDA; }
   bool is_worth_deferring(size_t hashed_size) const;
   void judge_closed(bool alone);
+  void judge(const k1b::bitcoin::Lot& lot, bool alone, k1b_guess::State before,
+             k1b_guess::State after);
+  void waste(k1b::Clock::duration time) { wasted_ += time.count(); }
 
   k1b_context& context_;
   const k1b::Birthplace birthplace_{};
   const size_t max_rows_;
   const k1b_info info_;
   std::atomic<bool> is_settled_ = false;
-  std::atomic<size_t> wasted_rows_ = 0;  // Of guesses that did not hold.
+  std::atomic<bool> has_crafted_check_ = false;
+  std::atomic<k1b::Clock::rep> wasted_ = 0;  // The time that the node alone would not have spent.
+  std::atomic<int64_t> held_rows_ = 0;
   std::array<Shard, 16> shards_;
 
-  alignas(64) std::atomic<size_t> rows_ =
-      0;                               // A guess counts one as it opens, and the rest as it closes.
-  std::atomic<size_t> judged_at_ = 0;  // What that was when the last lot was taken.
+  // A guess counts one row as it opens, and the rest later.
+  alignas(64) std::atomic<size_t> rows_ = 0;
+  std::atomic<size_t> at_risk_ = 0;  // Of guesses that wait for a lot: their rows, or time in rows.
   std::atomic<size_t> declined_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "lib/bitcoin/claim.h"
 
+#include "cpu/integers.h"
 #include "lib/base/error.h"
 #include "lib/request/packing.h"
 #include "math/checks/checks.h"
@@ -8,13 +9,6 @@ namespace k1b::bitcoin {
 namespace {
 
 constexpr size_t kMaxKeys = 20;
-
-// A failed ECDSA check need not fail its script, so a valid input can have dozens. No ordinary one
-// needs more rows than the largest multisig does.
-constexpr size_t kMaxEcdsaRows = 2 * kMaxKeys;
-
-// A tapscript can check as many keys as its stack can hold signatures.
-constexpr size_t kMaxRows = 1024;
 
 void expect(bool condition) { require(condition, K1B_ERROR_INTERNAL); }
 
@@ -26,20 +20,36 @@ Bytes32 bytes_at(const uint8_t* source) {
 
 }  // namespace
 
+std::array<uint8_t, 32> tweak_of(const uint8_t* internal_key, const uint8_t* merkle_root) {
+  return std::bit_cast<std::array<uint8_t, 32>>(
+      Bytes32::from(tap_tweak_hash(bytes_at(internal_key), bytes_at(merkle_root))));
+}
+
+// libsecp256k1 doubles only as often as the longest half of a multiplier has bits, where the
+// engines always take the same time. And a second x doubles a signature's rows in a multisig.
+bool is_crafted(const uint8_t* digest, const Signature& signature) {
+  using Number = Scalar<WideWords>;
+  const U256 r = bytes_at(signature.data()).value();
+  const Number s = Number::reduce(bytes_at(&signature[32]).value());
+  if (r.is_zero() || s.bits.is_zero()) return false;  // It fails, and so counts as waste.
+  const Bytes32 of_g = Bytes32::from((Number::reduce(bytes_at(digest).value()) * inverse(s)).bits);
+  const auto halves = std::bit_cast<std::array<uint16_t, 16>>(of_g);
+  return (halves[0] == 0 && halves[8] == 0) || has_second_x(r);
+}
+
 uint8_t* Claim::new_row(const RowShape& shape) {
-  expect(rows_.size() < kMaxRows);
   shape_ |= shape;
   return rows_.emplace_back().bytes;
 }
 
 void Claim::count_ecdsa_rows(size_t count) {
+  if (ecdsa_rows_ == 0) first_ecdsa_row_ = Clock::now();
   ecdsa_rows_ += count;
-  expect(ecdsa_rows_ <= kMaxEcdsaRows);
 }
 
 bool Claim::add_ecdsa(const uint8_t* digest, const Signature& signature,
                       std::span<const uint8_t> key) {
-  if (in_multisig_) return add_to_multisig(digest, signature, key);
+  if (leads_a_multisig()) return add_to_multisig(digest, signature, key);
   count_ecdsa_rows(1);
   pack_ecdsa(new_row(ecdsa_shape(key.size())), digest, signature.data(), key.data(), key.size(),
              false);
@@ -54,10 +64,19 @@ void Claim::add_schnorr(const uint8_t* digest, const uint8_t* signature, const u
 void Claim::add_taproot(const uint8_t* internal_key, const uint8_t* merkle_root,
                         const uint8_t* output_key, bool parity) {
   expect(!in_multisig_);
-  const Bytes32 tweak =
-      Bytes32::from(tap_tweak_hash(bytes_at(internal_key), bytes_at(merkle_root)));
-  pack_tweak(new_row(kTweakShape), internal_key, reinterpret_cast<const uint8_t*>(&tweak),
+  pack_tweak(new_row(kTweakShape), internal_key, tweak_of(internal_key, merkle_root).data(),
              output_key, parity ? 1 : 0);
+}
+
+// Until the loop has been led, a true yes only leaves a multisig with one pair less.
+bool Claim::passes_over_a_yes() {
+  if (!leads_a_multisig()) return true;
+  Multisig& multisig = multisigs_.back();
+  if (!multisig.keys.empty()) return false;
+  expect(multisig.signatures > 0);
+  --multisig.signatures;
+  --multisig.key_count;
+  return true;
 }
 
 void Claim::begin_multisig(size_t signatures, size_t keys) {

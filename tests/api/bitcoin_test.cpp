@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "k1batch_bitcoin.hpp"
 #include "programs/generator/ordinary.h"
 #include "tests/support/backend_test.h"
 
@@ -126,24 +127,31 @@ class Bitcoin : public BackendTest {
   static constexpr size_t kBad = 2;
   const Sample sample{Check::kEcdsa, 3};
 };
-INSTANTIATE_TEST_SUITE_P(On, Bitcoin, testing::Values(kOnAvx2, K1B_BACKEND_CUDA), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Bitcoin, testing::Values(kOnScalar, kOnAvx2, K1B_BACKEND_CUDA),
+                         backend_name);
 
 TEST_P(Bitcoin, AMultisigHoldsExactlyIfThePlainLoopPasses) {
   Random random(1);
   size_t passed = 0;
-  constexpr size_t kBlocks = 20;
+  size_t failed = 0;
   constexpr size_t kInputs = 15;
-  for (size_t round = 0; round < kBlocks; ++round) {
+  for (size_t round = 0; round < 200 && (passed <= 150 || failed <= 30); ++round) {
     Block block(context());
     std::vector<size_t> failing;
     std::vector<size_t> left;
     size_t most_rows = 0;
+    size_t declined = 0;
     for (size_t input = 0; input < kInputs; ++input) {
       const Multisig multisig = random_multisig(random);
-      if (!multisig.run(libsecp256k1_verifies)) failing.push_back(input);
       size_t moved = input;
-      if (!block.defer(moved, 0, [&](const Guess& guess) { return multisig.run(guess); }))
-        left.push_back(input);
+      bool ran = false;
+      const bool kept = block.defer(moved, 0, [&](const Guess& guess) {
+        ran = true;
+        return multisig.run(guess);
+      });
+      declined += ran ? 0 : 1;  // On a slow machine, the failing ones can waste all that they may.
+      if (ran && !kept) left.push_back(input);
+      if (ran && !multisig.run(libsecp256k1_verifies)) failing.push_back(input);
       most_rows += std::max<size_t>(4 * multisig.signatures.size(), 1);
     }
     std::ranges::copy(block.settle(), std::back_inserter(left));
@@ -151,10 +159,11 @@ TEST_P(Bitcoin, AMultisigHoldsExactlyIfThePlainLoopPasses) {
     ASSERT_EQ(left, failing) << round;
     EXPECT_EQ(block.counts().reruns, failing.size());
     EXPECT_LE(block.counts().rows, most_rows);
-    passed += kInputs - failing.size();
+    passed += kInputs - declined - failing.size();
+    failed += failing.size();
   }
-  EXPECT_GT(passed, kBlocks * kInputs / 2);
-  EXPECT_LT(passed, kBlocks * kInputs * 9 / 10);
+  EXPECT_GT(passed, 150U);
+  EXPECT_GT(failed, 30U);
 }
 
 TEST_P(Bitcoin, EachKindOfCheckMustPass) {
@@ -193,6 +202,11 @@ TEST_P(Bitcoin, ACommitmentIsByItsMerkleRoot) {
   EXPECT_TRUE(commits(part(3), output.y.is_odd()));
   EXPECT_FALSE(commits(part(3), !output.y.is_odd()));
   EXPECT_FALSE(commits(tweak, output.y.is_odd()));
+
+  const auto alone = k1batch::Checker::one_by_one();
+  EXPECT_EQ(alone.taproot(part(2), part(3), output_key, output.y.is_odd()), true);
+  EXPECT_EQ(alone.taproot(part(2), part(3), output_key, !output.y.is_odd()), false);
+  EXPECT_EQ(alone.taproot(part(2), Bytes(31), output_key, true), std::nullopt);
 }
 
 TEST_P(Bitcoin, AMultisigThatIsNotLedToItsEndDoesNotHold) {
@@ -236,9 +250,10 @@ TEST_P(Bitcoin, NoMisuseHolds) {
   k1b_block* block = nullptr;
   ASSERT_EQ(k1b_block_create(context().get(), 0, &block), K1B_OK);
   std::vector<k1b_guess*> guesses;
-  for (const auto& use : uses) {
-    EXPECT_TRUE(report(Guess(guesses.emplace_back(k1b_guess_open(block, 0))), kGood));
-    use(guesses.back());
+  while (guesses.size() < uses.size()) guesses.push_back(k1b_guess_open(block, 0));
+  for (size_t i = 0; i < uses.size(); ++i) {
+    EXPECT_TRUE(report(Guess(guesses[i]), kGood));
+    uses[i](guesses[i]);
   }
   EXPECT_EQ(k1b_guess_held(guesses[0]), 0) << "it is not settled";
   k1b_block_settle(block, nullptr);
@@ -266,9 +281,10 @@ TEST_P(Bitcoin, PastTheBudgetOnlyLaterInputsAreDeclined) {
 
   Block other(context(), 2);
   size_t input = 0;
-  EXPECT_FALSE(other.defer(input, 0, [&](const Guess& guess) {
+  EXPECT_TRUE(other.defer(input, 0, [&](const Guess& guess) {
     return report(guess, 0) && report(guess, 1) && report(guess, 0);
-  }));
+  })) << "its script has run, and need not run again";
+  EXPECT_FALSE(defer(other, 1));
 }
 
 TEST_P(Bitcoin, ItDeclinesWhereDeferringWouldLose) {
@@ -291,23 +307,97 @@ TEST_P(Bitcoin, ItDeclinesWhereDeferringWouldLose) {
   EXPECT_LT(hostile.counts().reruns, 10U);
 }
 
+TEST_P(Bitcoin, ALongScriptIsJudgedOnItsWayAndRunsOnce) {
+  const Sample schnorr(Check::kSchnorr, 3);
+  constexpr size_t kChecksOfIt = 1030;
+  for (const size_t bad : {kChecksOfIt, size_t{0}, kChecksOfIt - 1}) {
+    if (bad == 0 && is_stand_in(context())) break;  // It takes too long.
+    EXPECT_EQ(holds([&](const Guess& guess) {
+                for (size_t i = 0; i < kChecksOfIt; ++i) {
+                  const Row& row = schnorr.rows[i == bad ? kBad : kGood];
+                  static_cast<void>(
+                      guess.schnorr(row.message, row.signature, std::span(row.key).first(32)));
+                }
+                return true;
+              }),
+              bad == kChecksOfIt);
+  }
+  EXPECT_TRUE(holds([&](const Guess& guess) {
+    for (int i = 0; i < 100; ++i) report(guess, kGood);
+    return true;
+  }));
+}
+
+TEST_P(Bitcoin, AWrongGuessShowsAtTheNextCheckOnceItHasRunLong) {
+  EXPECT_FALSE(holds([&](const Guess& guess) {
+    EXPECT_TRUE(report(guess, kBad));
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    EXPECT_FALSE(report(guess, kGood));
+    return true;
+  }));
+}
+
+// Each wastes one row and two milliseconds, and inputs that check nothing earn the block no more.
+TEST_P(Bitcoin, WasteIsCountedInTime) {
+  Block block(context());
+  size_t slow_runs = 0;
+  for (size_t input = 0; input < 256; ++input) {
+    size_t moved = input;
+    static_cast<void>(block.defer(moved, 0, [&](const Guess& guess) {
+      ++slow_runs;
+      if (report(guess, kBad)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      return true;
+    }));
+    for (int i = 0; i < 20; ++i)
+      static_cast<void>(block.defer(moved, 0, [](const Guess& /*guess*/) { return true; }));
+  }
+  EXPECT_LE(slow_runs, GetParam() == K1B_BACKEND_CUDA ? 12U : 5U);
+}
+
+TEST_P(Bitcoin, ChecksThatAreCraftedEndTheGuessing) {
+  if (GetParam() == K1B_BACKEND_CUDA) GTEST_SKIP() << "the rules are the same";
+  const auto held_of = [](Row row) {
+    row.key = vectors::ask_libsecp256k1(Check::kRecover, row).key;
+    const Bytes der = vectors::to_der(row.signature);
+    Block block(context());
+    for (size_t input = 0, moved = 0; input < 800; ++input) {
+      static_cast<void>(block.defer(
+          moved, 0, [&](const Guess& guess) { return guess.ecdsa(row.digest, der, row.key); }));
+    }
+    EXPECT_TRUE(block.settle().empty());
+    return block.counts().held;
+  };
+  Random random(3);
+  Row row = vectors::signed_row(Check::kRecover, random);
+  EXPECT_EQ(held_of(row), 800U);
+  std::ranges::copy(row.digest, &row.signature[32]);  // G's multiplier is then 1.
+  EXPECT_LT(held_of(row), 800U);
+}
+
 TEST_P(Bitcoin, ThreadsShareABlockOfSeveralLots) {
   if (GetParam() == K1B_BACKEND_CUDA && is_stand_in(context())) GTEST_SKIP() << "it takes too long";
   constexpr size_t kInputs = 2200;
   Block block(context());
   std::vector<uint8_t> must_run(kInputs);
+  const auto is_bad = [](size_t input) { return input > 1100 && input % 97 == 0; };
   std::atomic<size_t> next = 0;
   std::vector<std::jthread> threads;
   while (threads.size() < 4) {
     threads.emplace_back([&] {
       for (size_t input = 0; (input = next++) < kInputs;)
-        must_run[input] = defer(block, input, input % 97 == 0 ? kBad : kGood) ? 0 : 1;
+        must_run[input] = defer(block, input, is_bad(input) ? kBad : kGood) ? 0 : 1;
     });
   }
   threads.clear();
   for (const size_t input : block.settle()) ++must_run[input];
-  for (size_t input = 0; input < kInputs; ++input)
-    ASSERT_EQ(must_run[input], input % 97 == 0 ? 1 : 0) << input;
+  // A bad one whose thread loses its CPU can end the guessing.
+  size_t declined = 0;
+  for (size_t input = 0; input < kInputs; ++input) {
+    ASSERT_TRUE(is_bad(input) ? must_run[input] == 1 : must_run[input] <= 1) << input;
+    declined += is_bad(input) ? 0U : must_run[input];
+  }
+  EXPECT_LE(declined, block.counts().declined);
+  EXPECT_GT(block.counts().held, 1100U);
 }
 
 }  // namespace

@@ -126,8 +126,6 @@ TEST_P(Cpp, AnAddThatThrowsIsAFailedAdd) {
 }
 
 TEST_P(Cpp, AGuessThatAnExceptionPassesIsClosedAndNeverHolds) {
-  if (GetParam() == K1B_BACKEND_CPU && context().info().cpu_engine == K1B_ENGINE_SCALAR)
-    GTEST_SKIP() << "nothing is deferred";
   const Bytes hash(32);
   int input = 0;
   k1batch::Block<int> block(context());
@@ -135,11 +133,12 @@ TEST_P(Cpp, AGuessThatAnExceptionPassesIsClosedAndNeverHolds) {
     EXPECT_THROW(static_cast<void>(guess.schnorr(hash, hash, hash)), std::length_error);
     return true;
   };
-  EXPECT_FALSE(block.defer(input, 0, catches));
+  EXPECT_FALSE(k1batch::Block<int>(context()).defer(input, 0, catches));
 
   // Only a guess that is closed counts as waste, which ends the deferring.
   const auto throws = [&](k1batch::Guess guess) -> bool {
-    for (int i = 0; i < 1000; ++i) EXPECT_TRUE(guess.schnorr(hash, Bytes(64), hash));
+    EXPECT_TRUE(guess.schnorr(hash, Bytes(64), hash));
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
     throw std::runtime_error("from the script");
   };
   EXPECT_THROW(static_cast<void>(block.defer(input, 0, throws)), std::runtime_error);
