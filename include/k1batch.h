@@ -371,12 +371,26 @@ K1B_API k1b_status k1b_ethereum_authorities(k1b_context* context, size_t count,
                                             const k1b_bytes* authorizations, uint64_t chain_id,
                                             k1b_out address20, uint8_t* valid, uint8_t* reason);
 
+/* Keccak-256 of any bytes, on the CPU and all of the context's threads. digest32 is required. */
+K1B_API k1b_status k1b_keccak256(k1b_context* context, size_t count, const k1b_bytes* items,
+                                 k1b_out digest32);
+
+/* The same for transactions, which gives their hashes: it leaves out a blob transaction's sidecar.
+ * Any other bytes are hashed whole, so a transaction of an unknown type has its hash too. */
+K1B_API k1b_status k1b_ethereum_hashes(k1b_context* context, size_t count,
+                                       const k1b_bytes* transactions, k1b_out hash32);
+
 /* What holds the transactions. There is no default: 0 is refused. */
 typedef int32_t k1b_form;
 enum {
   K1B_FORM_BLOCK = 1, /* [header, transactions, uncles], and from Shanghai on withdrawals. */
   K1B_FORM_BODY = 2,  /* The same without the header. */
-  K1B_FORM_LIST = 3   /* The transactions alone, as peers also send them. */
+  K1B_FORM_LIST = 3,  /* The transactions alone, as peers also send them. */
+
+  /* The first two with any well-formed items after the uncles, as other chains have. They are for
+   * data that a node has accepted already, and not for a peer's. */
+  K1B_FORM_LOOSE_BLOCK = 4,
+  K1B_FORM_LOOSE_BODY = 5
 };
 
 /* Finds the transactions in some RLP, as k1b_ethereum_senders_of takes them. They point into `rlp`.

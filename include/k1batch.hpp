@@ -44,6 +44,7 @@ inline k1b_config config_for(k1b_backend backend = K1B_BACKEND_AUTO) {
 using ByteSpan = std::span<const uint8_t>;
 using Key65 = std::array<uint8_t, 65>;
 using Address = std::array<uint8_t, 20>;
+using Hash = std::array<uint8_t, 32>;
 
 // So many bytes, from anything that has data() and size(). With any other number its data is null.
 // The C call then fails its batch or its guess, before std::length_error is thrown.
@@ -295,6 +296,17 @@ class Context {
     throw_on_error(k1b_ethereum_authorities(get(), count, all(authorizations, count), chain_id,
                                             wanted(addresses, count), valid.data(),
                                             all_or_none(reasons, count)));
+  }
+
+  // These have as many rows as there are results.
+  void keccak256(std::span<const k1b_bytes> items, std::span<Hash> digests) const {
+    const size_t count = digests.size();
+    throw_on_error(k1b_keccak256(get(), count, all(items, count), wanted(digests, count)));
+  }
+  void ethereum_hashes(std::span<const k1b_bytes> transactions, std::span<Hash> hashes) const {
+    const size_t count = hashes.size();
+    throw_on_error(
+        k1b_ethereum_hashes(get(), count, all(transactions, count), wanted(hashes, count)));
   }
 
  private:

@@ -39,6 +39,7 @@
 #include "lib/api/context_calls.cpp"
 #include "lib/api/der.cpp"
 #include "lib/api/ethereum_calls.cpp"
+#include "lib/api/hash_calls.cpp"
 #include "lib/api/one_row_calls.cpp"
 #include "lib/api/row_store.cpp"
 #include "lib/api/signers.cpp"

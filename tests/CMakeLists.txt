@@ -11,7 +11,8 @@ target_link_libraries(k1batch_test_support PUBLIC k1batch_vectors GTest::gtest_m
 # The tests of the C API are compiled once and linked twice.
 add_library(k1batch_api_tests OBJECT
   api/arguments_test.cpp api/batch_test.cpp api/bitcoin_test.cpp api/bitcoin_glue_test.cpp api/changing_test.cpp api/cpp_test.cpp
-  api/der_test.cpp api/ethereum_test.cpp api/files_test.cpp api/limits_test.cpp api/one_row_test.cpp
+  api/der_test.cpp api/ethereum_test.cpp api/files_test.cpp api/hashes_test.cpp
+  api/limits_test.cpp api/one_row_test.cpp
   api/process_test.cpp api/senders_test.cpp api/verdicts_test.cpp api/waiting_test.cpp)
 target_compile_options(k1batch_api_tests PRIVATE -O1)
 target_link_libraries(k1batch_api_tests PUBLIC k1batch_test_support k1batch_soak_round k1batch_readers)

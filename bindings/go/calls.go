@@ -14,6 +14,7 @@ type contextCalls interface {
 	checkTweaks(internalKeys, tweaks, outputKeys [][32]byte, parities []byte, valid []bool) error
 	senders(bytes []byte, offsets []uint64, chainID uint64, highS HighS, addresses [][20]byte, valid []bool, reasons []Reason) error
 	authorities(bytes []byte, items []item, chainID uint64, addresses [][20]byte, valid []bool, reasons []Reason) error
+	hash(bytes []byte, items []item, areTransactions bool, digests [][32]byte) error
 	newBatch() (batchCalls, error)
 }
 

@@ -91,6 +91,16 @@ static inline k1b_status authorities(k1b_context* context, size_t count, const u
   return status;
 }
 
+static inline k1b_status hash_items(k1b_context* context, size_t count, const uint8_t* bytes,
+                                    const uint8_t* items, bool are_transactions, uint8_t* digests) {
+  k1b_bytes* all = point_into(bytes, items, count);
+  if (all == NULL) return K1B_ERROR_HOST_MEMORY;
+  const k1b_status status = (are_transactions ? k1b_ethereum_hashes : k1b_keccak256)(
+      context, count, all, (k1b_out){digests, 32});
+  free(all);
+  return status;
+}
+
 /* The authorizations of a transaction, or else the transactions in that form. */
 static inline k1b_status find_items(const uint8_t* rlp, size_t size, bool in_transaction,
                                     k1b_form form, uint8_t* items, size_t capacity, size_t* count) {

@@ -52,6 +52,10 @@ const (
 	FormBody Form = 2 // K1B_FORM_BODY
 	// FormList is the transactions alone.
 	FormList Form = 3 // K1B_FORM_LIST
+	// FormLooseBlock is FormBlock with any items after the uncles, as other chains have.
+	FormLooseBlock Form = 4 // K1B_FORM_LOOSE_BLOCK
+	// FormLooseBody is the same for FormBody.
+	FormLooseBody Form = 5 // K1B_FORM_LOOSE_BODY
 )
 
 // Reason says why a transaction has no sender, or an authorization no authority.

@@ -209,3 +209,13 @@ func TestALongListStartsSmallAndItsMemoryOutlastsCollections(t *testing.T) {
 	}
 	expect(t, least < 1<<20, true)
 }
+
+func TestHashes(t *testing.T) {
+	context := must(k1batch.Open(k1batch.Options{Backend: k1batch.CPU}))
+	defer context.Close()
+	bare, withSidecar := unhex("03c101"), unhex("03c5c101c0c0c0")
+	digests := must(context.Keccak256([][]byte{nil, bare, withSidecar}))
+	expect(t, []any{digests[0], digests[1] == digests[2]}, []any{of32("c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470"), false})
+	expect(t, must(context.TransactionHashes(k1batch.Encoded{withSidecar, nil})), [][32]byte{digests[1], digests[0]})
+	expect(t, len(must(context.Keccak256(nil))), 0)
+}

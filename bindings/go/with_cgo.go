@@ -144,6 +144,10 @@ func (c cContext) authorities(bytes []byte, items []item, chainID uint64, addres
 	return asError(C.authorities(c.p, size(valid), first(bytes), first(items), C.uint64_t(chainID), first(addresses), first(valid), first(reasons)))
 }
 
+func (c cContext) hash(bytes []byte, items []item, areTransactions bool, digests [][32]byte) error {
+	return asError(C.hash_items(c.p, size(items), first(bytes), first(items), C.bool(areTransactions), first(digests)))
+}
+
 // ---- A batch ----
 
 type cBatch struct{ p *C.k1b_batch }

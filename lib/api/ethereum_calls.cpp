@@ -90,7 +90,7 @@ k1b_status k1b_ethereum_authorities(k1b_context* context, size_t count,
 
 k1b_status k1b_ethereum_split(k1b_bytes rlp, k1b_form form, k1b_bytes* transactions,
                               size_t capacity, size_t* count) {
-  if (form < K1B_FORM_BLOCK || form > K1B_FORM_LIST) return K1B_ERROR_UNKNOWN_FORM;
+  if (form < K1B_FORM_BLOCK || form > K1B_FORM_LOOSE_BODY) return K1B_ERROR_UNKNOWN_FORM;
   const auto find = [form](k1b_bytes bytes) { return k1b::ethereum::transactions_of(bytes, form); };
   return list(rlp, find, k1b::ethereum::take_transaction, transactions, capacity, count);
 }

@@ -37,7 +37,7 @@ const char* k1b_status_string(k1b_status status) {
     case K1B_ERROR_THREADS:
       return "the system refused to start a thread";
     case K1B_ERROR_UNKNOWN_FORM:
-      return "the form must be K1B_FORM_BLOCK, K1B_FORM_BODY or K1B_FORM_LIST";
+      return "the form must be one of the K1B_FORM_ constants";
     case K1B_ERROR_BAD_RLP:
       return "the bytes are not canonical RLP of that form";
     case K1B_ERROR_NO_ROOM:

@@ -36,10 +36,14 @@ std::optional<Bytes> transactions_of(Bytes rlp, k1b_form form) {
   if (!open_list(rlp)) return std::nullopt;
   if (form == K1B_FORM_LIST) return rlp;
   Item item{};
-  if (form == K1B_FORM_BLOCK && !(take_item(rlp, item) && is_header(item))) return std::nullopt;
+  const bool has_header = form == K1B_FORM_BLOCK || form == K1B_FORM_LOOSE_BLOCK;
+  if (has_header && !(take_item(rlp, item) && is_header(item))) return std::nullopt;
   // A header here is that of a block which was given as a body.
   if (!take_item(rlp, item) || !item.is_list || is_header(item)) return std::nullopt;
   if (!take_list(rlp, is_header)) return std::nullopt;
+  for (Item more{}; form >= K1B_FORM_LOOSE_BLOCK && rlp.size > 0;) {
+    if (!take_item(rlp, more)) return std::nullopt;
+  }
   if (rlp.size > 0 && !take_list(rlp, is_withdrawal)) return std::nullopt;
   return rlp.size == 0 ? std::optional(item.content) : std::nullopt;
 }

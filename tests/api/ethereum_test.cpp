@@ -114,6 +114,21 @@ TEST(Split, NoItemReachesPastItsList) {
             K1B_ERROR_BAD_RLP);
 }
 
+TEST(Split, OnlyTheLooseFormsPassOverOtherItems) {
+  Random random(4);
+  RandomBlock block(random, 3);
+  block.parts.insert(block.parts.end(), {Rlp{}, Rlp::list_of({Rlp::integer(7)})});
+  for (const auto& [strict, loose] :
+       {std::pair{K1B_FORM_BLOCK, K1B_FORM_LOOSE_BLOCK}, {K1B_FORM_BODY, K1B_FORM_LOOSE_BODY}}) {
+    Bytes rlp = block.as(strict);
+    EXPECT_TRUE(is_refused(rlp, strict));
+    EXPECT_EQ(copies_of(k1batch::transactions_in(rlp, loose)), block.transactions);
+    EXPECT_TRUE(is_refused(rlp, K1B_FORM_LOOSE_BLOCK + K1B_FORM_LOOSE_BODY - loose));
+    ++rlp.end()[-2];  // The last item now reaches past the end.
+    EXPECT_TRUE(is_refused(rlp, loose));
+  }
+}
+
 TEST(Split, Arguments) {
   Random random(3);
   const Bytes list = RandomBlock(random, 3).as(K1B_FORM_LIST);
@@ -123,7 +138,7 @@ TEST(Split, Arguments) {
             K1B_ERROR_NO_ROOM);
   EXPECT_EQ(count, 3U);
   EXPECT_EQ(items[2].data, nullptr);
-  for (const k1b_form form : {0, 4})
+  for (const k1b_form form : {0, 6})
     EXPECT_EQ(k1b_ethereum_split(bytes_of(list), form, items.data(), 3, &count),
               K1B_ERROR_UNKNOWN_FORM);
   EXPECT_EQ(k1b_ethereum_split({nullptr, 1}, K1B_FORM_LIST, nullptr, 0, &count),

@@ -31,6 +31,8 @@ constants! {
     FORM_BLOCK = 1,
     FORM_BODY = 2,
     FORM_LIST = 3,
+    FORM_LOOSE_BLOCK = 4,
+    FORM_LOOSE_BODY = 5,
     REASON_NONE = 0,
     REASON_MALFORMED = 1,
     REASON_UNKNOWN_TYPE = 2,

@@ -110,6 +110,10 @@ pub enum Form {
     Body = FORM_BODY as isize,
     /// The transactions alone.
     List = FORM_LIST as isize,
+    /// A block with any items after its uncles, as other chains have.
+    LooseBlock = FORM_LOOSE_BLOCK as isize,
+    /// The same for a body.
+    LooseBody = FORM_LOOSE_BODY as isize,
 }
 
 /// The transactions in some RLP, as [`Context::senders_of`] takes them.

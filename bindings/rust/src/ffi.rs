@@ -215,6 +215,18 @@ extern "C" {
         valid: *mut bool,
         reason: *mut u8,
     ) -> Status;
+    pub fn k1b_keccak256(
+        context: *mut Context,
+        count: usize,
+        items: *const Bytes,
+        digest: Column,
+    ) -> Status;
+    pub fn k1b_ethereum_hashes(
+        context: *mut Context,
+        count: usize,
+        transactions: *const Bytes,
+        hash: Column,
+    ) -> Status;
     pub fn k1b_ethereum_authorities(
         context: *mut Context,
         count: usize,

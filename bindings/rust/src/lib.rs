@@ -9,6 +9,7 @@ mod error;
 mod ethereum;
 mod ffi;
 mod flight;
+mod hashes;
 mod one_row;
 mod signers;
 mod values;

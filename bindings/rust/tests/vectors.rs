@@ -491,3 +491,19 @@ fn the_stated_stacks_are_enough_in_any_profile() {
         });
     }
 }
+
+#[test]
+fn hashes() {
+    let context = Context::new().unwrap();
+    let items = ["", "03c101", "03c5c101c0c0c0"].map(bytes);
+    let digests = context.keccak256(&items).unwrap();
+    assert_eq!(
+        digests[0],
+        array("c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470")
+    );
+    assert_ne!(digests[1], digests[2]);
+    assert_eq!(
+        context.transaction_hashes(&items).unwrap(),
+        [digests[0], digests[1], digests[1]]
+    );
+}
