@@ -20,7 +20,7 @@ std::optional<Clock::time_point> GuardedDevice::wait(Queue queue, Clock::duratio
     // The clock is read before the poll, so a process that was suspended does not blame the device.
     const Clock::time_point now = Clock::now();
     if (call(&Device::is_idle, queue)) return true;
-    require(now - start < timeout_, K1B_ERROR_DEVICE_TIMEOUT);
+    require(!seen_busy || now - start < timeout_, K1B_ERROR_DEVICE_TIMEOUT);
     seen_busy = now;
     return false;
   };
