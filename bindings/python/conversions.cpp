@@ -88,9 +88,10 @@ std::string_view digits_of(k1b_bytes item) {
 }
 
 // Row i goes to bytes[starts[i]], with room for half of its text, and its span then points there.
+// The rows that are not hex are marked, and left as they were.
 size_t from_hex(const Spans& spans, size_t threads, const Array<const uint64_t>& starts,
-                const Array<uint8_t>& bytes) {
-  return for_each_row(spans, threads, [&](size_t row, k1b_bytes& item) {
+                const Array<uint8_t>& bytes, const Array<bool>& failed) {
+  const auto convert = [&](size_t row, k1b_bytes& item) {
     const std::string_view text = digits_of(item);
     uint8_t* to = bytes.data() + starts.data()[row];
     if (text.size() % 2 != 0) return false;
@@ -104,6 +105,10 @@ size_t from_hex(const Spans& spans, size_t threads, const Array<const uint64_t>&
     }
     item = {to, text.size() / 2};
     return true;
+  };
+  return for_each_row(spans, threads, [&](size_t row, k1b_bytes& item) {
+    failed.data()[row] = !convert(row, item);
+    return !failed.data()[row];
   });
 }
 

@@ -170,6 +170,16 @@ void authorities(const Context& context, const Spans& authorizations, uint64_t c
   });
 }
 
+void hash(const Context& context, const Spans& spans, bool are_transactions,
+          const Output& digests) {
+  expect_rows(spans.shape(0), digests);
+  const std::span items = items_of(spans);
+  context.run(items.size(), items, 0, [&](k1b_context* open, size_t at, size_t count) {
+    return (are_transactions ? k1b_ethereum_hashes : k1b_keccak256)(open, count, &items[at],
+                                                                    out(digests, at));
+  });
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
@@ -178,6 +188,7 @@ NB_MODULE(_native, module) {
   module.def("version", k1b_version);
   define_columns(module);
   define_conversions(module);
+  define_forms(module);
   nb::class_<Context>(module, "Context")
       .def(nb::init<k1b_backend, int32_t, uint32_t, uint64_t, k1b_engine, uint32_t, uint64_t>())
       .def("self_test", &Context::self_test)
@@ -189,6 +200,7 @@ NB_MODULE(_native, module) {
       .def("schnorr", schnorr)
       .def("schnorr_of", schnorr_of)
       .def("tweak", tweak)
+      .def("hash", hash)
       .def("senders", senders)
       .def("authorities", authorities);
 }

@@ -68,3 +68,4 @@ void in_slices(size_t rows, std::span<const k1b_bytes> items, Slice most, Work w
 
 void define_columns(nb::module_& module);
 void define_conversions(nb::module_& module);
+void define_forms(nb::module_& module);

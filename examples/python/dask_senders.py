@@ -1,7 +1,7 @@
-"""Maps a folder of Parquet files of blocks to one of their senders, on a Dask cluster.
+"""Maps a folder of Parquet files of blocks to one of their transactions, on a Dask cluster.
 
-Each file has the columns `number` and `rlp`. Its result has `number`, and a list of `senders` in
-which an invalid transaction's is null. Every worker must see both folders.
+Each file has the columns `number` and `rlp`. Its result has `number`, `index`, `hash`, `sender`,
+and the `reason` where that is null. Every worker must see both folders.
 """
 
 import argparse
@@ -12,19 +12,32 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from distributed import Client
 
-SCHEMA = pa.schema({"number": pa.int64(), "senders": pa.list_(pa.binary())})
+SCHEMA = pa.schema(
+    {
+        "number": pa.int64(),
+        "index": pa.int64(),
+        "hash": pa.binary(32),
+        "sender": pa.binary(20),
+        "reason": pa.string(),
+    }
+)
 
 
-def senders_of(blocks: pa.RecordBatch, context: k1batch.Context) -> pa.RecordBatch:
-    found = context.block_senders(blocks["rlp"], nulls="propagate")
-    return pa.record_batch([blocks["number"], found.to_lists()], SCHEMA.names).cast(SCHEMA)
-
-
-def convert(source: Path, folder: Path, context: k1batch.Context) -> None:
+def convert(
+    source: Path, folder: Path, context: k1batch.Context, options: argparse.Namespace
+) -> None:
     partial = folder / f".{source.name}"  # A task that fails leaves no file that looks whole.
     with pq.ParquetFile(source) as reader, pq.ParquetWriter(partial, SCHEMA) as writer:
         for blocks in reader.iter_batches(2048, columns=["number", "rlp"]):
-            writer.write_batch(senders_of(blocks, context))
+            table = context.block_senders(
+                blocks["rlp"],
+                chain_id=options.chain_id,
+                hashes=True,
+                nulls="propagate",
+                errors=options.errors,
+            ).to_table()
+            numbers = blocks["number"].take(table["item"].combine_chunks())
+            writer.write_table(table.set_column(0, "number", numbers).cast(SCHEMA))
     partial.rename(folder / source.name)
 
 
@@ -32,6 +45,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("blocks", type=Path)
     parser.add_argument("senders", type=Path)
+    parser.add_argument("--chain-id", type=int, required=True)
+    parser.add_argument("--errors", choices=["raise", "null"], default="raise")
     parser.add_argument(
         "--scheduler", help="its address; without one, the cluster is on this machine"
     )
@@ -46,7 +61,7 @@ def main() -> None:
     # for each CPU, so one worker for each machine is enough.
     local = {} if options.scheduler else {"n_workers": options.workers, "dashboard_address": None}
     with Client(options.scheduler, **local) as client, k1batch.Context() as context:
-        client.gather(client.map(convert, files, folder=folder, context=context))
+        client.gather(client.map(convert, files, folder=folder, context=context, options=options))
         for worker, info in client.run(lambda: context.info).items():
             print(info.cpu_rows + info.gpu_rows, "transactions on", worker)
 

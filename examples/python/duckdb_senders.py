@@ -1,29 +1,34 @@
-"""Adds each transaction's sender to a table, with DuckDB.
+"""Turns a Parquet file of blocks into one of their transactions, with DuckDB.
 
-    python duckdb_senders.py IN.parquet OUT.parquet
-
-The column `raw` has the transactions, as hex. The sender is null if one is invalid or null.
+The input has the columns `number` and `rlp`, as bytes or hex. The result has `number`, `index`,
+`hash`, `sender`, and the `reason` where that is null. A null block gives one row, of its reason.
 """
 
-import sys
+import argparse
 
 import duckdb
 import k1batch
-import pyarrow as pa
 
 
-def main(source: str, target: str) -> None:
+def main(options: argparse.Namespace) -> None:
     with k1batch.Context() as context, duckdb.connect() as database:
-
-        def senders(raw: pa.ChunkedArray) -> pa.Array:
-            return context.ethereum_senders(raw, nulls="propagate").to_arrow(hex=True)
-
-        # Only a function with special handling of nulls may return one.
-        database.create_function(
-            "sender", senders, ["VARCHAR"], "VARCHAR", type="arrow", null_handling="special"
+        blocks = database.read_parquet(options.source).to_arrow_table()
+        found = context.block_senders(
+            blocks["rlp"],
+            chain_id=options.chain_id,
+            hashes=True,
+            nulls="propagate",
+            errors=options.errors,
         )
-        database.read_parquet(source).select("*, sender(raw) AS sender").write_parquet(target)
+        table = found.to_table(hex=True)
+        table = table.set_column(0, "number", blocks["number"].take(table["item"]))
+        database.from_arrow(table).write_parquet(options.target)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source")
+    parser.add_argument("target")
+    parser.add_argument("--chain-id", type=int, required=True)
+    parser.add_argument("--errors", choices=["raise", "null"], default="raise")
+    main(parser.parse_args())

@@ -1,24 +1,34 @@
-"""Adds each transaction's sender to a table, with pandas.
+"""Turns a Parquet file of blocks into one of their transactions, with pandas.
 
-    python pandas_senders.py IN.parquet OUT.parquet
-
-The column `raw` has the transactions, as hex. The sender is null if one is invalid or null.
+The input has the columns `number` and `rlp`, as bytes or hex. The result has `number`, `index`,
+`hash`, `sender`, and the `reason` where that is null. A null block gives one row, of its reason.
 """
 
-import sys
+import argparse
 
 import k1batch
 import pandas as pd
 
 
-def main(source: str, target: str) -> None:
-    table = pd.read_parquet(source)
+def main(options: argparse.Namespace) -> None:
+    blocks = pd.read_parquet(options.source)
     with k1batch.Context() as context:
-        table["sender"] = context.ethereum_senders(table["raw"], nulls="propagate").to_arrow(
-            hex=True
+        found = context.block_senders(
+            blocks["rlp"],
+            chain_id=options.chain_id,
+            hashes=True,
+            nulls="propagate",
+            errors=options.errors,
         )
-    table.to_parquet(target)
+    table = found.to_table(hex=True).to_pandas(types_mapper=pd.ArrowDtype)
+    table.insert(0, "number", blocks["number"].array.take(table.pop("item")))
+    table.to_parquet(options.target, index=False)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source")
+    parser.add_argument("target")
+    parser.add_argument("--chain-id", type=int, required=True)
+    parser.add_argument("--errors", choices=["raise", "null"], default="raise")
+    main(parser.parse_args())

@@ -1,7 +1,7 @@
 find_package(nlohmann_json 3 REQUIRED GLOBAL)
 find_library(K1BATCH_LIBCSV csv REQUIRED)
 
-add_library(k1batch_readers STATIC csv.cpp file_error.cpp flaws.cpp header.cpp input.cpp json.cpp
+add_library(k1batch_readers STATIC csv.cpp file_error.cpp header.cpp input.cpp json.cpp
   record.cpp sheet.cpp table.cpp wycheproof.cpp)
 target_link_libraries(k1batch_readers
   PUBLIC k1batch_client nlohmann_json::nlohmann_json PRIVATE ${K1BATCH_LIBCSV})

@@ -19,11 +19,16 @@ constexpr size_t kMaxThreads = 64;
 
 // A few rows in another common form are just invalid. Most of a file's first block is a mistake,
 // whose verdicts would mislead.
-void refuse_another_form(const Sheet& sheet) {
+void refuse_another_form(const Sheet& sheet, const Rules& rules) {
   size_t in_other_forms = 0;
   const FlawTally::value_type* commonest = nullptr;
   for (const auto& entry : sheet.flaws()) {
-    if (entry.first.flaw->remedy == nullptr) continue;
+    const Flaw* flaw = entry.first.flaw;
+    // These two are verdicts that a user may want: of a few rows, or by a rule that was asked for.
+    const bool is_few = sheet.size() < 16;
+    const bool may_be_meant = (flaw == &forms::kWrongChain && is_few) ||
+                              (flaw == &forms::kHighS && (is_few || rules.high_s));
+    if (flaw->remedy == nullptr || may_be_meant) continue;
     in_other_forms += entry.second.unexpected;
     if (commonest == nullptr || entry.second.unexpected > commonest->second.unexpected) {
       commonest = &entry;
@@ -55,13 +60,14 @@ class Checker {
                              .emit =
                                  [&](const ParsedBlock& block, const std::string& text) {
                                    if (rows_of_file_ == 0 && !source->sets_its_own_rules())
-                                     refuse_another_form(block.sheet);
+                                     refuse_another_form(block.sheet, options_.rules);
                                    emit(block, text);
                                  }};
       run_pipeline(
           *source, stages,
           std::min(config_.threads == 0 ? usable_cpu_count() : config_.threads, kMaxThreads));
       if (rows_of_file_ == 0) throw FileError("the file has no rows");
+      if (source->takes_empty_lines_as_nulls()) summary_.add_last_nulls(input.last_empty_lines());
     } catch (const FileError& error) {
       throw std::runtime_error(fmt::format("{}: {}", name, error.describe(lines_before_)));
     }
@@ -71,6 +77,8 @@ class Checker {
 
  private:
   void judge(Sheet& sheet, std::string& text) const {
+    if (options_.rules.with_hashes && sheet.format().check)
+      throw FileError("--hashes is for a file of transactions");
     sheet.judge(*context_);
     for (size_t row = 0; row < sheet.size() && !options_.with_answers; ++row) {
       sheet.append_answer(row, text);

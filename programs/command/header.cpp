@@ -75,7 +75,7 @@ bool looks_like_a_transaction(std::string_view cell) {
   client::Bytes start;
   const std::string_view head = cell.substr(0, cell.starts_with(R"(\\)") ? 21 : 20);
   if (cell.size() / 2 < 70 || !client::from_hex(head, start)) return false;
-  return start[0] >= 0xb8 || (start[0] < 0x30 && start[1] >= 0xf8);
+  return start[0] >= 0xb8 || (start[0] < 0x80 && start[1] >= 0xf8);
 }
 
 // What keeps these names from being the header of a check, if they have at least two of its
@@ -120,6 +120,19 @@ void check_for_raw_transactions(const Header& header, size_t number, std::string
   const size_t place = header.place_of(Column::kTransaction);
   if (place >= cells.size() || looks_like_a_transaction(cells[place])) return;
   if (const auto cause = near_miss(header.names)) throw FileError(number, *cause);
+}
+
+// Whether some line looks like one, and all before it are hex or empty, as invalid ones and nulls
+// are.
+bool starts_with_raw_transactions(std::string_view text) {
+  for (std::string_view line : split_lines(text)) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \""), line.size()));
+    if (line.find_first_of(",;\t|") != std::string_view::npos) return false;
+    if (looks_like_a_transaction(line)) return true;
+    if (line.find_first_not_of("0123456789abcdefABCDEFxX\\\" ") != std::string_view::npos)
+      return false;
+  }
+  return false;
 }
 
 // The header that this line is, if any.
@@ -181,11 +194,14 @@ bool Header::is_row_like(std::string_view line) const {
           !bytes.empty());
 }
 
+bool Header::could_hold_a_row(std::string_view field) const {
+  const auto cells = static_cast<size_t>(std::count(field.begin(), field.end(), delimiter)) + 1;
+  return cells >= format->inputs.size() && (digits_in_long_runs(field) > 0 || !format->check);
+}
+
 Header find_header(Input& input, bool with_answers) {
   // Raw transactions, one a line, need none.
-  const std::string_view first = input.peek_line();
-  if (first.find_first_of(",;\t|") == std::string_view::npos &&
-      looks_like_a_transaction(first.substr(first.starts_with('"') ? 1 : 0))) {
+  if (starts_with_raw_transactions(input.peek_text())) {
     Header header = *as_header(name_of(Column::kTransaction), 1);
     find_places(header, with_answers, 1);
     return header;

@@ -22,6 +22,9 @@ struct Header {
 
   // Whether a line that is not going to be judged may be a row all the same, whole or damaged.
   bool is_row_like(std::string_view line) const;
+
+  // Whether a field has as many cells as a row's inputs, and their hex.
+  bool could_hold_a_row(std::string_view field) const;
 };
 
 // Reads lines up to and including the header, if the file has one. With answers, it must have their

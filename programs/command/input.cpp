@@ -115,8 +115,12 @@ void Input::next_block(size_t limit, std::string& block) {
     }
   }
   const size_t last = block.find_last_not_of(kBlank);
-  block.resize(
-      last == std::string::npos ? 0 : std::min(block.find_first_of("\r\n", last), block.size()));
+  const size_t end =
+      last == std::string::npos ? 0 : std::min(block.find_first_of("\r\n", last), block.size());
+  // The first of these only ends the last row.
+  const size_t lines = split_lines(std::string_view(block).substr(end)).size();
+  last_empty_lines_ += lines - (end > 0 && lines > 0 ? 1 : 0);
+  block.resize(end);
 }
 
 bool Input::take_rest(size_t limit, std::string& rest) {

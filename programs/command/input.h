@@ -31,6 +31,9 @@ class Input {
   // The start of the next line that is not blank, or nothing if none is near.
   std::string_view peek_line() const;
 
+  // What has been read ahead: at the start, 64 KiB.
+  std::string_view peek_text() const { return unread_; }
+
   // The next line, which lasts until the next call.
   bool next_line(std::string_view& line);
 
@@ -41,6 +44,9 @@ class Input {
   // are left out. If a record does not end within
   // `limit` bytes, the block has more than that of it, and is the last.
   void next_block(size_t limit, std::string& block);
+
+  // How many of those blank lines there were.
+  size_t last_empty_lines() const { return last_empty_lines_; }
 
   // All that is left. Fails if that is more than `limit` bytes.
   bool take_rest(size_t limit, std::string& rest);
@@ -53,6 +59,7 @@ class Input {
   std::string unread_;  // Taken from the stream, and not yet given.
   std::string line_;
   size_t line_count_ = 0;
+  size_t last_empty_lines_ = 0;
   bool overran_ = false;
 };
 

@@ -42,7 +42,8 @@ void add_read_options(CLI::App& command, k1b::cli::Rules& rules) {
   add_choice<std::optional<k1b_high_s>>(
       command, "--high-s", rules.high_s,
       {{"accept", K1B_HIGH_S_ACCEPT}, {"reject", K1B_HIGH_S_REJECT}},
-      "The rule for s above n/2: by default reject for transactions, else accept");
+      "The rule for s above n/2: by default reject for transactions, accept for recovery and "
+      "der-lax, and else an error for verify");
   add_choice(
       command, "--signature", rules.encoding,
       {{"der", Encoding::kDer}, {"der-lax", Encoding::kDerLax}, {"compact", Encoding::kCompact}},
@@ -74,10 +75,14 @@ int run(int argc, char** argv) {
     add_read_options(*command, options.rules);
     command->add_option("FILE", paths, "A file of rows, or - for standard input")->required();
   }
+  verify->add_flag("--hashes", options.rules.with_hashes,
+                   "For transactions, also print a comma and the hash");
   if (!k1b::client::parse_options(app, argc, argv)) return 0;
   if (info->parsed()) return k1b::cli::show_info(config);
   if (speed->parsed()) return k1b::cli::show_speed(config);
   options.with_answers = kat->parsed();
+  options.rules.asks_for_high_s =
+      verify->parsed();  // A file's own answers would show a wrong rule.
   return k1b::cli::check_files(config, options, paths);
 }
 

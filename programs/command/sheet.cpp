@@ -4,6 +4,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "programs/command/file_error.h"
+
 namespace k1b::cli {
 namespace {
 
@@ -51,10 +53,34 @@ Value Sheet::cell(Column which, size_t row) const {
 
 Value Sheet::blob(size_t row) const { return blobs_.size() == 0 ? Value{} : blobs_[row]; }
 
+std::vector<k1b_bytes> Sheet::blob_views() const {
+  std::vector<k1b_bytes> views(blobs_.size());
+  for (size_t row = 0; row < views.size(); ++row) views[row] = k1batch::bytes_of(blob(row));
+  return views;
+}
+
 void Sheet::start_row(size_t origin, Expectation expectation, Value address) {
   origins_.push_back(origin);
   expectations_.push_back(expectation);
   if (gives_addresses()) std::copy(address.begin(), address.end(), grow(Column::kAddress));
+}
+
+const Flaw* Sheet::read_signature(Value value, uint8_t* signature64) const {
+  Encoding encoding = rules_.encoding;
+  if (format_.check == Check::kRecover) encoding = Encoding::kForRecovery;
+  if (format_.check == Check::kSchnorr) encoding = Encoding::kSchnorr;
+  forms::Compact compact;
+  const Flaw* flaw = forms::read_signature(value, encoding, high_s(), compact);
+  std::ranges::copy(compact, signature64);
+  // Lax DER is Bitcoin's, whose rule is known.
+  const bool needs_a_rule = (encoding == Encoding::kDer || encoding == Encoding::kCompact) &&
+                            !rules_.high_s && rules_.asks_for_high_s;
+  if (needs_a_rule && flawed_rows_end_ < size() && forms::has_high_s(compact)) {
+    throw FileError(origins_.back(),
+                    "the signature has a high s, which libsecp256k1 rejects and some chains allow: "
+                    "use --high-s accept or --high-s reject");
+  }
+  return flaw;
 }
 
 void Sheet::put(Column which, Value value) {
@@ -62,15 +88,15 @@ void Sheet::put(Column which, Value value) {
   uint8_t* destination = grow(which);
   const Flaw* flaw = nullptr;
   if (which == Column::kSignature) {
-    flaw = read_signature(value, *format_.check, rules_.encoding, destination);
+    flaw = read_signature(value, destination);
   } else if (width_of(which) == 65) {
-    flaw = flaw_of_key(value);
+    flaw = forms::of_key(value);
     key_sizes_.push_back(static_cast<uint32_t>(value.size()));
     std::copy_n(value.begin(), std::min<size_t>(value.size(), 65), destination);
   } else if (value.size() == 32) {
     std::copy(value.begin(), value.end(), destination);
   } else {
-    flaw = flaw_of_x_only_key(value, *format_.check);
+    flaw = forms::of_x_only_key(value, format_.check == Check::kSchnorr);
     std::fill_n(destination, 32, 0xff);  // Which is no x.
   }
   note(size() - 1, which, flaw);
@@ -79,7 +105,7 @@ void Sheet::put(Column which, Value value) {
 void Sheet::put(Column which, uint64_t number) {
   *grow(which) = static_cast<uint8_t>(std::min<uint64_t>(number, 255));
   note(size() - 1, which,
-       which == Column::kParity ? flaw_of_parity(number) : flaw_of_recovery_id(number));
+       which == Column::kParity ? forms::of_parity(number) : forms::of_recovery_id(number));
 }
 
 void Sheet::note(size_t row, Column which, const Flaw* flaw) {
@@ -122,8 +148,7 @@ void Sheet::judge(const k1batch::Context& context) {
   valid_.resize(size());
   if (gives_addresses()) addresses_.resize(kAddressSize * size());
   if (!format_.check) return judge_transactions(context);
-  std::vector<k1b_bytes> messages(blobs_.size());
-  for (size_t row = 0; row < messages.size(); ++row) messages[row] = k1batch::bytes_of(blob(row));
+  const std::vector<k1b_bytes> messages = blob_views();
   const auto in = [&](Column which) { return k1b_in{column(which).data(), width_of(which)}; };
   const client::RowViews rows = {
       .digest = in(Column::kDigest),
@@ -147,8 +172,11 @@ void Sheet::judge_transactions(const k1batch::Context& context) {
   for (size_t row = 0; row < size(); ++row) {
     valid_[row] = senders[row].reason == K1B_REASON_NONE ? 1 : 0;
     std::ranges::copy(senders[row].address, &addresses_[kAddressSize * row]);
-    note(row, Column::kTransaction, flaw_of_transaction(blob(row), senders[row].reason));
+    note(row, Column::kTransaction, forms::of_transaction(blob(row), senders[row].reason));
   }
+  if (!rules_.with_hashes) return;
+  hashes_.resize(size());
+  context.ethereum_hashes(blob_views(), hashes_);
 }
 
 size_t Sheet::invalid_count() const {
@@ -169,6 +197,9 @@ void Sheet::append_answer(size_t row, std::string& text) const {
   } else {
     text += valid_[row] != 0 ? '1' : '0';
   }
+  if (hashes_.empty()) return;
+  text += ',';
+  if (!blob(row).empty()) client::append_hex(hashes_[row], text);
 }
 
 std::string Sheet::expected_answer(size_t row) const {

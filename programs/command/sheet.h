@@ -13,6 +13,8 @@ struct Rules {
   Encoding encoding = Encoding::kDer;
   std::optional<k1b_high_s> high_s = {};  // By default, rejected only in raw transactions.
   uint64_t chain_id = 1;
+  bool asks_for_high_s = false;  // Whether a high s in ECDSA is an error, if no rule is given.
+  bool with_hashes = false;      // Of transactions.
 };
 
 enum class Expectation : uint8_t { kInvalid, kValid, kEither };
@@ -62,6 +64,8 @@ class Sheet {
   uint8_t* grow(Column which);
   Value cell(Column which, size_t row) const;
   Value blob(size_t row) const;
+  std::vector<k1b_bytes> blob_views() const;
+  const Flaw* read_signature(Value value, uint8_t* signature64) const;
   bool gives_addresses() const { return format_.answer == Column::kAddress; }
   void note(size_t row, Column which, const Flaw* flaw);
   void judge_transactions(const k1batch::Context& context);
@@ -80,6 +84,7 @@ class Sheet {
 
   Bytes valid_;
   Bytes addresses_;
+  std::vector<k1batch::Hash> hashes_;
 };
 
 }  // namespace k1b::cli

@@ -32,6 +32,8 @@ class Source {
 
   // Whether the file states the form of its values, so that none can be in another by mistake.
   virtual bool sets_its_own_rules() const { return false; }
+
+  virtual bool takes_empty_lines_as_nulls() const { return false; }
 };
 
 // Tells CSV from Wycheproof's JSON by the content. The first block follows input.line_count().

@@ -68,6 +68,11 @@ int Summary::print(const k1b_info& info, bool with_answers) {
     std::cerr << fmt::format("{} skipped, with no answer: every cell is empty (first at {})\n",
                              skipped_, first_skipped_);
   }
+  if (last_nulls_ > 0) {
+    std::cerr << fmt::format(
+        "{} skipped, with no answer: empty lines at the end of a file, which may be nulls\n",
+        last_nulls_);
+  }
   std::cerr << fmt::format("{} rows, {} invalid, {}backend {}, {:.0f} rows/s\n", rows_, invalid_,
                            with_answers ? fmt::format("{} disagree, ", disagreements_) : "",
                            backends_used(info), static_cast<double>(rows_) / stopwatch_.seconds());

@@ -12,6 +12,7 @@ class Summary {
 
   // Counts a judged sheet, and on a terminal shows how far a long run has come.
   void add(const Sheet& sheet, const std::string& file, size_t lines_before);
+  void add_last_nulls(size_t count) { last_nulls_ += count; }
   void add_disagreement() { ++disagreements_; }
 
   // Comes before other output.
@@ -33,6 +34,7 @@ class Summary {
   size_t disagreements_ = 0;
   std::vector<Malformed> malformed_;
   size_t skipped_ = 0;
+  size_t last_nulls_ = 0;
   std::string first_skipped_;
   bool shows_progress_ = false;
 };

@@ -21,6 +21,8 @@ class Table final : public Source {
 
   void read(std::string& text) override { input_.next_block(limit_, text); }
 
+  bool takes_empty_lines_as_nulls() const override { return header_.names.size() == 1; }
+
   ParsedBlock parse(std::string_view text) const override {
     const std::vector<std::string_view> lines = split_lines(text);
     ParsedBlock block = {
@@ -39,7 +41,7 @@ class Table final : public Source {
       constexpr std::array<std::string_view, 1> kNull = {};
       if (!std::all_of(fields.begin(), fields.end(), [](auto each) { return each.empty(); })) {
         if (!header_.is_repeated_by(fields)) reader.read(fields, first + 1, block.sheet);
-      } else if (header_.names.size() == 1) {
+      } else if (takes_empty_lines_as_nulls()) {
         reader.read(kNull, first + 1, block.sheet);
       } else if (fields.size() > 1) {
         block.sheet.skip_empty_row(first + 1);
@@ -59,7 +61,8 @@ class Table final : public Source {
         throw FileError(i + 1, "a quotation mark is out of place");
       }
       if (outcome == CsvParser::Outcome::kInsideQuotes) continue;
-      if (i > first) check_for_swallowed_rows(lines.subspan(first, i + 1 - first), first);
+      if (i > first)
+        check_for_swallowed_rows(lines.subspan(first, i + 1 - first), parser.fields(), first);
       return i + 1;
     }
     throw FileError(first + 1,
@@ -67,10 +70,15 @@ class Table final : public Source {
                                 limit_ >> 20));
   }
 
-  // A note may run over lines. But two stray marks also make one record of all the rows between.
-  void check_for_swallowed_rows(Lines record, size_t first) const {
+  // A note may run over lines. But two stray marks also make one record of all the rows between,
+  // and then the quotation holds a row's cells.
+  void check_for_swallowed_rows(Lines record, Fields fields, size_t first) const {
     const auto is_row_like = [&](std::string_view line) { return header_.is_row_like(line); };
     if (std::count_if(record.begin(), record.end(), is_row_like) < 2) return;
+    const auto holds_cells = [&](std::string_view field) {
+      return header_.could_hold_a_row(field);
+    };
+    if (std::none_of(fields.begin(), fields.end(), holds_cells)) return;
     throw FileError(first + 1,
                     "a quotation that opens here swallows what looks like "
                     "another row: remove the stray quotation mark");

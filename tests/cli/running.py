@@ -19,6 +19,13 @@ def k1batch(*arguments, text=b"", **options):
 
 
 def verify(text, *options):
+    """The bundled rows of ECDSA have either s."""
+    is_ecdsa = isinstance(text, str) and "pubkey" in text[:9999].lower()
+    rule = ("--high-s", "accept") if is_ecdsa and "--high-s" not in options else ()
+    return verify_as_given(text, *options, *rule)
+
+
+def verify_as_given(text, *options):
     return k1batch("verify", "--backend", "cpu", *options, "-", text=text)
 
 

@@ -21,6 +21,7 @@ from running import (
     k1batch,
     table,
     verify,
+    verify_as_given,
     written,
 )
 
@@ -54,13 +55,30 @@ class Verdicts(unittest.TestCase):
         row = next(row for row in rows if row[3] == "1" and compact(row[2])[64] > "7")
 
         def status(signature, *options):
-            return verify(written([header, [*row[:2], signature, "1"]]), *options)[0]
+            return verify_as_given(written([header, [*row[:2], signature, "1"]]), *options)[0]
 
-        self.assertEqual(status(row[2]), 0)
+        said = verify_as_given(written([header, rows[0], row]))
+        self.assertEqual(said[0], 2)
+        self.assertRegex(said[2], "line 3: .*high s.*--high-s accept or --high-s reject")
+        self.assertEqual(status(row[2], "--high-s", "accept"), 0)
         self.assertEqual(status(row[2], "--high-s", "reject"), 1)
         self.assertEqual(status(row[2] + "01"), 2)
         self.assertEqual(status(row[2] + "01", "--signature", "der-lax"), 0)
-        self.assertEqual(status(compact(row[2]), "--signature", "compact"), 0)
+        self.assertEqual(status(compact(row[2]), "--signature", "compact"), 2)
+        self.assertEqual(status(compact(row[2]), "--signature=compact", "--high-s=accept"), 0)
+
+    def test_hashes(self):
+        # A blob transaction's fields, bare and with a sidecar. Then the one byte 0x80, and a null.
+        text = 'transaction\n03c101\n03c5c101c0c0c0\n80\n""\n' + table("ethereum")[1][0]
+        bare, with_sidecar, known, null, valid = verify(text, "--hashes")[1].split()
+        self.assertEqual((with_sidecar, null), (bare, "0,"))
+        self.assertEqual(
+            known, "0,56e81f171bcc55a6ff8345e692c0f86e5b48e01b996cadc001622fb5e363b421"
+        )
+        self.assertRegex(valid, f"^{table('ethereum')[1][1]},[0-9a-f]{{64}}$")
+        self.assertIn(
+            "is for a file of transactions", verify(written(table("tweak")), "--hashes")[2]
+        )
 
     def test_malformed_keys_and_signatures_are_invalid_rows(self):
         columns = {"ecdsa": (0, 2), "recover": (1,), "schnorr": (0, 2), "tweak": (0, 2)}
@@ -76,8 +94,8 @@ class Verdicts(unittest.TestCase):
 
     def test_a_recovery_id_above_3_is_an_invalid_row(self):
         header, good = table("recover")[:2]
-        rows = [[*good[:2], str(int(good[2]) + more)] for more in (4, 27, 256, 2**32, 2**80)]
-        self.assertEqual(verify(written([header, *rows]))[:2], (1, "0\n" * 5))
+        rows = [[*good[:2], str(int(good[2]) + more)] for more in (4, 8, 27, 256, 2**32, 2**80)]
+        self.assertEqual(verify(written([header, *rows]))[:2], (1, "0\n" * 6))
 
     def test_transactions_take_a_chain_id_and_reject_high_s(self):
         header, *rows = csv.reader((VECTORS / "ethereum.csv").read_text().splitlines())

@@ -58,6 +58,35 @@ class LostRows(RefusalTest):
         text = "transaction\n" + (f"{'c1' * 500}\n" + "\n" * 200) * 3000 + '""\n'
         self.assertEqual(verify(text)[1].count("\n"), 201 * 3000 + 1)
 
+    def test_nulls_that_end_a_lone_column_are_counted(self):
+        _, (one, *_) = valid_rows("ethereum")
+        for end in ("\n", "\r\n"):
+            for nulls in (0, 1, 3):
+                status, out, err = verify(
+                    f"transaction\n{one[0]}\n".replace("\n", end) + end * nulls
+                )
+                self.assertEqual((status, out), (0, f"{one[1]}\n"))
+                self.assertEqual(err.startswith(f"{nulls} skipped"), nulls > 0)
+
+    def test_raw_transactions_that_start_with_invalid_ones(self):
+        _, (one, *_) = valid_rows("ethereum")
+        for first in ("7e" + one[0], "c0", '"0x00"', "c0\n\nab" + "cd" * 31):
+            zeros = "0\n" * (first.count("\n") + 1)
+            self.assertEqual(verify(f"{first}\n{one[0]}\n{one[0]}\n")[1], zeros + f"{one[1]}\n" * 2)
+
+    def test_a_note_of_two_lines_in_any_column(self):
+        for kind in KINDS:
+            header, rows = valid_rows(kind)
+            for place in range(len(header) + 1):
+                notes = ["note", "a", '"first, line, and, more\nsecond"', "b"]
+                noted = [
+                    [*x[:place], note, *x[place:]]
+                    for x, note in zip([header, *rows], notes, strict=False)
+                ]
+                self.assertEqual(verify(written(noted))[:2], (0, answers([header, *rows[:3]])))
+                noted[1][place], noted[2][place] = '"open', 'shut"'
+                self.expect(verify(written(noted)), "line 2: .*swallows")
+
     def test_a_row_of_empty_cells_is_counted(self):
         header, rows = valid_rows("recover")
         said = verify(written([header, rows[0], [""] * 4, rows[1]]))[2]
@@ -84,6 +113,9 @@ class OtherForms(RefusalTest):
         ("recover", 2, lambda id_: str(int(id_) + 2 * 11155111 + 35), "EIP-155"),
         ("schnorr", 0, lambda key: "02" + key, 'for ECDSA.*"digest".*only the 32 bytes'),
         ("schnorr", 2, lambda _: "3006020105020107", 'no "digest" column'),
+        ("ecdsa", 0, lambda key: key[2:66], 'Schnorr.*"message"'),
+        ("ecdsa", 0, lambda key: key.encode().hex(), "not been decoded"),
+        ("ethereum", 0, lambda tx: f"0x{tx}".encode().hex(), "not been decoded"),
         ("tweak", 0, lambda key: "02" + key, "33 bytes"),
         ("ethereum", 0, lambda tx: tx[-64:], "as an id is"),
         ("schnorr", 2, lambda signature: signature + "81", "sighash"),
@@ -117,6 +149,12 @@ class OtherForms(RefusalTest):
         header, rows = valid_rows("recover")
         text = written([header, *([*row[:2], "27", ""] for row in rows)])
         self.assertEqual(k1batch("kat", "--backend=cpu", "-", text=text)[:2], (0, ""))
+
+    def test_another_chains_transactions(self):
+        header, rows = valid_rows("ethereum")
+        self.expect(
+            verify(written([header, *rows]), "--chain-id", "8453"), "another chain.*--chain-id"
+        )
 
     def test_der_under_the_compact_option(self):
         self.expect(verify(written(table("ecdsa")), "--signature", "compact"), "--signature der")

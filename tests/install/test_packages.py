@@ -41,7 +41,9 @@ class Python(Package):
         self.output(sys.executable, "-m", "venv", "venv")
         self.environment["PATH"] = f"{self.folder}/venv/bin:{self.environment['PATH']}"
         frames = "pandas", "polars", "duckdb", "distributed"
-        self.output("pip", "install", "--no-compile", "pytest", "mypy", *frames)
+        self.output(
+            "pip", "install", "--no-compile", "pytest", "mypy", "eth-hash[pycryptodome]", *frames
+        )
         self.output(self.source / "scripts/wheel", "{}.{}".format(*sys.version_info))
         (wheel,) = self.source.glob("build/wheels/*manylinux_2_28*.whl")
         self.output("pip", "install", "--no-compile", wheel.rename(self.folder / wheel.name))

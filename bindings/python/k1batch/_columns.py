@@ -3,7 +3,8 @@
 import contextlib
 import ctypes
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -18,8 +19,8 @@ Matrix: TypeAlias = Bytes | Runs
 Mask: TypeAlias = NDArray[np.bool_]
 
 _FIXED_STRINGS = (
-    "NumPy's fixed strings (dtype S) gain and lose zero bytes at their ends: pass the list itself, "
-    "np.array(items, dtype=object), or uint8 of shape (rows, bytes)"
+    "NumPy's fixed strings and records (dtype S and V) gain or lose zero bytes at their ends: pass "
+    "the list itself, np.array(items, dtype=object), or uint8 of shape (rows, bytes)"
 )
 # Arrow's types by their ids, which are quicker to compare.
 _TEXT = {pa.string().id, pa.large_string().id, pa.string_view().id}
@@ -46,6 +47,14 @@ NumberColumn: TypeAlias = Sequence[int | None] | _Container
 
 
 @dataclass
+class Misfits:
+    """Rows of another type than a column needs, which count among its nulls."""
+
+    rows: Mask
+    complaint: str
+
+
+@dataclass
 class Column:
     """Its rows are a matrix of uint8, with adjacent bytes and a stride that is not negative. Or
     else each is a pair of uint64: the address and the size of bytes that the owner keeps."""
@@ -54,6 +63,7 @@ class Column:
     owner: object = None
     nulls: Mask | None = None
     is_text: bool = False
+    misfits: Misfits | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -76,6 +86,12 @@ class Column:
         spans[:, 0] = np.arange(len(self)) * self.rows.strides[0] + self.rows.ctypes.data
         return spans
 
+    def spans_between(self, first: int, last: int) -> NDArray[np.uint64]:
+        if not isinstance(self.rows, Runs):
+            return Column(self.rows[first:last]).spans()
+        cuts = [first, *(each for each in self.rows.starts if first < each < last), last]
+        return np.concatenate([Column(self.rows[a:b]).spans() for a, b in pairwise(cuts)])
+
 
 def _is_null(item: object) -> bool:
     is_nan = isinstance(item, float | np.floating) and bool(np.isnan(item))
@@ -90,6 +106,8 @@ def _unwrap(column: Any) -> Any:  # noqa: ANN401
         return pa.chunked_array([column])
     if isinstance(getattr(column, "dtype", None), np.dtype):  # Most of pandas.
         return np.asarray(column)
+    if str(getattr(column, "dtype", None)) == "Object":  # Polars would give Arrow their addresses.
+        return list(column)
     from_pandas = getattr(getattr(column, "array", column), "__arrow_array__", None)
     if from_pandas is not None:
         return _unwrap(from_pandas())
@@ -245,9 +263,10 @@ def _from_arrow(name: str, array: Any, width: int | None) -> Column:  # noqa: AN
     return Column(spans, array, nulls, array.type.id in _TEXT)
 
 
-def _usual_items(name: str, items: list[Any]) -> list[Any]:
-    """All bytes or all text, and None."""
-    is_text = isinstance(next((item for item in items if not _is_null(item)), None), str)
+def _usual_items(name: str, items: list[Any]) -> tuple[list[Any], Misfits | None]:
+    """All bytes or all text, whichever most are, and None."""
+    is_text = sum(isinstance(x, str) - isinstance(x, bytes | bytearray) for x in items) > 0
+    misfits = None
     usual: list[bytes | str | None] = []
     for row, item in enumerate(items):
         is_array = isinstance(item, np.ndarray) and item.dtype == np.uint8
@@ -260,9 +279,13 @@ def _usual_items(name: str, items: list[Any]) -> list[Any]:
         elif _is_null(item):
             usual.append(None)
         else:
-            wanted = "text, as the rows before it are" if is_text else "bytes"
-            raise TypeError(f"{name}: row {row} is {type(item).__name__}, not {wanted}")
-    return usual
+            if misfits is None:
+                wanted = "text, as most are" if is_text else "bytes"
+                complaint = f"{name}: row {row} is {type(item).__name__}, not {wanted}"
+                misfits = Misfits(np.zeros(len(items), np.bool_), complaint)
+            misfits.rows[row] = True
+            usual.append(None)
+    return usual, misfits
 
 
 def _from_items(name: str, items: list[Any] | NDArray[np.object_]) -> Column:
@@ -271,7 +294,8 @@ def _from_items(name: str, items: list[Any] | NDArray[np.object_]) -> Column:
     source = items if isinstance(items, list) else (items.ctypes.data, items.strides[0])
     held = _native.Held(source, np.bytes_, np.empty(count, np.uint64), spans, nulls)
     if held.is_unusual:
-        return _from_items(name, _usual_items(name, list(items)))
+        usual, misfits = _usual_items(name, list(items))
+        return replace(_from_items(name, usual), misfits=misfits)
     return Column(spans, held, nulls if held.has_nulls else None, held.has_text)
 
 
@@ -280,12 +304,10 @@ def _from_numpy(name: str, array: NDArray[Any]) -> Column:
         return _from_items(name, np.asarray(array))  # A subclass could give any length.
     if array.ndim == 1 and (array.dtype.kind in "OUT" or len(array) == 0):
         return _from_items(name, array.tolist())  # A masked item becomes None.
-    if array.dtype.kind == "S":
+    if array.dtype.kind in "SV":
         raise TypeError(f"{name}: {_FIXED_STRINGS}")
     rows = np.asarray(array)
-    if rows.ndim == 1 and rows.dtype.kind == "V":
-        rows = rows[:, np.newaxis].view(np.uint8)
-    elif rows.ndim != 2 or rows.dtype != np.uint8:
+    if rows.ndim != 2 or rows.dtype != np.uint8:
         raise TypeError(
             f"{name}: needs uint8 of shape (rows, bytes), or one dimension of bytes, "
             f"but has {array.dtype} of shape {array.shape}"
@@ -307,8 +329,8 @@ def locate(name: str, column: BytesColumn, width: int | None = None) -> Column:
     return _from_items(name, source if isinstance(source, list) else list(source))
 
 
-def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | None]:
-    """The numbers, and which of them are null. pandas holds integers with nulls as floats."""
+def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | None, Misfits | None]:
+    """The numbers, and which are null or no integers. pandas has floats where there are nulls."""
     source, nulls = _unwrap(column), None
     if isinstance(source, pa.ChunkedArray):
         if pa.types.is_dictionary(source.type):
@@ -323,14 +345,17 @@ def numbers_of(name: str, column: NumberColumn) -> tuple[NDArray[Any], Mask | No
     if values.ndim != 1 or values.dtype.kind not in "iubfO":
         raise TypeError(f"{name}: needs one dimension of integers")
     if values.dtype.kind in "iub":
-        return values, nulls
+        return values, nulls, None
     if values.dtype.kind == "f":
         missing = np.isnan(values)
         wrong = ~missing & (values != np.floor(values))
     else:
         missing = np.array([_is_null(value) for value in values], np.bool_)
         wrong = ~missing & np.array([not isinstance(x, int | np.integer) for x in values], np.bool_)
-    if wrong.any():
-        raise TypeError(f"{name}: row {wrong.argmax()} is not an integer")
-    missing |= False if nulls is None else nulls
-    return np.where(missing, 0, values), missing if missing.any() else None
+    complaint = f"{name}: row {wrong.argmax()} is not an integer" if wrong.any() else ""
+    missing |= wrong if nulls is None else wrong | nulls
+    return (
+        np.where(missing, 0, values),
+        missing if missing.any() else None,
+        Misfits(wrong, complaint) if complaint else None,
+    )

@@ -4,56 +4,79 @@ from collections.abc import Callable
 from typing import Literal, Self, TypeAlias, overload
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from k1batch import _forms, _native
 from k1batch._columns import Bytes, BytesColumn, Column, Matrix, NumberColumn
 from k1batch._constants import BACKENDS, ENGINES, FORMS, HIGH_S, MAX_MESSAGE_SIZE, choose
+from k1batch._forms import Kind
 from k1batch._handle import Handle, Settings
-from k1batch._results import Groups, Info, Recovered, Senders, Verdicts
+from k1batch._results import Groups, Info, Reason, Recovered, Senders, Verdicts, column_of
 from k1batch._runs import call_in_runs
 from k1batch._table import Table, small_numbers
 
 HighS: TypeAlias = Literal["accept", "reject"]
 Nulls: TypeAlias = Literal["raise", "propagate"]
+Errors: TypeAlias = Literal["raise", "null"]
 Encoding: TypeAlias = Literal["compact", "der", "der-lax"]
 Bools: TypeAlias = NDArray[np.bool_]
 
-# The recovery id for each last byte of a wallet's signature. 4 is invalid.
+_ENCODINGS = {"compact": Kind.COMPACT, "der": Kind.DER, "der-lax": Kind.DER_LAX}
+_WALLET_FORMS = {"rsv": Kind.RSV, "vrs": Kind.VRS, "eip2098": Kind.EIP2098}
+
+# The recovery id for each v of a wallet's signature. 4 is invalid.
 _ID_OF_V = np.full(256, 4, np.uint8)
 _ID_OF_V[[0, 1, 27, 28]] = 0, 1, 0, 1
 
 
-def _verdicts(table: Table, valid: Bytes, nulls: Nulls) -> Bools | Verdicts:
-    mask = table.blank_nulls(valid)
-    return valid.view(np.bool_) if nulls == "raise" else Verdicts(valid.view(np.bool_), mask)
+def _verdicts(table: Table, valid: Bytes, reasons: Bytes) -> Bools | Verdicts:
+    bools = valid.view(np.bool_)
+    return Verdicts(bools, reasons, table.null_rows()) if table.has_nulls else bools
 
 
 def _recover(
-    recover: Callable[..., None], table: Table, *columns: Matrix, high_s: HighS, pubkeys: bool
-) -> Recovered:
+    recover: Callable[..., None], table: Table, *columns: Matrix, rule: int, pubkeys: bool
+) -> tuple[Bools, Bytes, Bytes | None]:
     valid, addresses = np.empty(table.count, np.uint8), np.empty((table.count, 20), np.uint8)
     keys = np.empty((table.count, 65 if pubkeys else 0), np.uint8)
-    call_in_runs(recover, *columns, choose("high_s", high_s, HIGH_S), keys, addresses, valid)
+    call_in_runs(recover, *columns, rule, keys, addresses, valid)
     table.blank_nulls(valid, addresses, keys)
-    return Recovered(valid.view(np.bool_), addresses, keys if pubkeys else None)
+    return valid.view(np.bool_), addresses, keys if pubkeys else None
 
 
 def _signers(
-    native: _native.Context, items: Column, chain_id: int, rule: int | None
+    native: _native.Context, spans: NDArray[np.uint64], chain_id: int, rule: int | None
 ) -> tuple[Bools, Bytes, Bytes]:
     """Of transactions, or else of authorizations, whose rule for s is fixed."""
+    if not isinstance(chain_id, int | np.integer):
+        raise TypeError(f"chain_id is {chain_id!r}, but must be the chain's number, such as 1")
     if not 0 <= chain_id < 2**64:
         raise ValueError(f"chain_id is {chain_id}, but must be from 0 to 2^64 - 1")
-    valid, reasons = np.empty(len(items), np.uint8), np.empty(len(items), np.uint8)
-    addresses, spans = np.empty((len(items), 20), np.uint8), items.spans()
-    if items.nulls is not None:
-        spans[items.nulls] = 0
+    valid, reasons = np.empty(len(spans), np.uint8), np.empty(len(spans), np.uint8)
+    addresses = np.empty((len(spans), 20), np.uint8)
     if rule is None:
-        native.authorities(spans, chain_id, addresses, valid, reasons)
+        native.authorities(spans, int(chain_id), addresses, valid, reasons)
     else:
-        native.senders(spans, chain_id, rule, addresses, valid, reasons)
-    return valid.view(np.bool_), addresses, reasons
+        native.senders(spans, int(chain_id), rule, addresses, valid, reasons)
+    return valid.view(np.bool_), reasons, addresses
+
+
+def _hashes(native: _native.Context, spans: NDArray[np.uint64], are_transactions: bool) -> Bytes:
+    digests = np.empty((len(spans), 32), np.uint8)
+    native.hash(spans, are_transactions, digests)
+    return digests
+
+
+def _split_wallets(rows: Bytes, kind: Kind) -> tuple[Bytes, Bytes]:
+    """r and s, and the recovery ids."""
+    if kind == Kind.RSV:
+        return rows[:, :64], _ID_OF_V.take(rows[:, 64:])
+    if kind == Kind.VRS:
+        return rows[:, 1:], _ID_OF_V.take(rows[:, :1])
+    pairs = rows.copy()
+    pairs[:, 32] &= 0x7F
+    return pairs, (rows[:, 32:33] >= 0x80).view(np.uint8)
 
 
 class Context:
@@ -71,6 +94,10 @@ class Context:
     share what they open, until the process ends.
 
     A column of text is hex. A null raises ValueError, or with nulls="propagate" gives a null.
+
+    Values in another common form, such as DER or another chain's transactions, raise ValueError if
+    they are over half of 16 or more rows, and otherwise give one warning. With errors="null" no
+    value raises or warns: its row is null, and has a reason.
     """
 
     def __init__(
@@ -113,9 +140,9 @@ class Context:
         info = self._handle.get().info()
         return Info(list(BACKENDS)[info[0]], *info[1:])
 
-    def _start(self, nulls: Nulls) -> tuple[_native.Context, Table]:
+    def _start(self, nulls: Nulls, errors: Errors) -> tuple[_native.Context, Table]:
         native = self._handle.get()
-        return native, Table(native.threads(), nulls)
+        return native, Table(native.threads(), nulls, errors)
 
     @overload
     def verify_ecdsa(
@@ -127,6 +154,7 @@ class Context:
         encoding: Encoding = ...,
         *,
         nulls: Literal["raise"] = ...,
+        errors: Literal["raise"] = ...,
     ) -> Bools: ...
     @overload
     def verify_ecdsa(
@@ -138,6 +166,19 @@ class Context:
         encoding: Encoding = ...,
         *,
         nulls: Literal["propagate"],
+        errors: Errors = ...,
+    ) -> Verdicts: ...
+    @overload
+    def verify_ecdsa(
+        self,
+        digests: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        high_s: HighS,
+        encoding: Encoding = ...,
+        *,
+        nulls: Nulls = ...,
+        errors: Literal["null"],
     ) -> Verdicts: ...
     def verify_ecdsa(
         self,
@@ -148,21 +189,26 @@ class Context:
         encoding: Encoding = "compact",
         *,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Bools | Verdicts:
         """A compact signature is 64 bytes, r then s. A key is 33 or 65 bytes.
 
         Chains differ on s above n/2, so high_s has no default. libsecp256k1 rejects it here.
         """
-        native, table = self._start(nulls)
-        lax = choose("encoding", encoding, {"compact": None, "der": False, "der-lax": True})
+        native, table = self._start(nulls, errors)
+        kind = choose("encoding", encoding, _ENCODINGS)
         hashes = table.hashes("digests", digests)
         given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 33)
-        pairs = table.fixed(given, 64) if lax is None else table.from_der(given, lax)
+        pairs = (
+            table.fixed(given, 64)
+            if kind == Kind.COMPACT
+            else table.from_der(given, kind == Kind.DER_LAX)
+        )
         valid, rule = np.empty(table.count, np.uint8), choose("high_s", high_s, HIGH_S)
         call_in_runs(native.ecdsa, hashes, pairs, *table.keys_and_sizes(keys), rule, valid)
-        form = _forms.of_compact_signature if lax is None else _forms.of_der_signature
-        _forms.check(valid, table.nulls, pubkeys=(keys, _forms.of_key), signatures=(given, form))
-        return _verdicts(table, valid, nulls)
+        table.blank_nulls(valid)
+        forms: _forms.Columns = {"pubkeys": (keys, Kind.KEY), "signatures": (given, kind)}
+        return _verdicts(table, valid, table.explain(valid, forms, rule))
 
     @overload
     def verify_schnorr(
@@ -172,6 +218,7 @@ class Context:
         pubkeys: BytesColumn,
         *,
         nulls: Literal["raise"] = ...,
+        errors: Literal["raise"] = ...,
     ) -> Bools: ...
     @overload
     def verify_schnorr(
@@ -181,6 +228,17 @@ class Context:
         pubkeys: BytesColumn,
         *,
         nulls: Literal["propagate"],
+        errors: Errors = ...,
+    ) -> Verdicts: ...
+    @overload
+    def verify_schnorr(
+        self,
+        messages: BytesColumn,
+        signatures: BytesColumn,
+        pubkeys: BytesColumn,
+        *,
+        nulls: Nulls = ...,
+        errors: Literal["null"],
     ) -> Verdicts: ...
     def verify_schnorr(
         self,
@@ -189,24 +247,30 @@ class Context:
         pubkeys: BytesColumn,
         *,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Bools | Verdicts:
         """BIP-340. Messages may differ in length, up to 65,536 bytes."""
-        native, table = self._start(nulls)
+        native, table = self._start(nulls, errors)
         texts = table.read("messages", messages, 32)
         given, keys = table.read("signatures", signatures, 64), table.read("pubkeys", pubkeys, 32)
         sizes = np.array([texts.rows.shape[1]]) if texts.is_matrix else texts.spans()[:, 1]
         if sizes.max(initial=0) > MAX_MESSAGE_SIZE:
-            raise ValueError(f"messages: row {sizes.argmax()} is over the limit of 65,536 bytes")
+            too_long = texts.spans()[:, 1] > MAX_MESSAGE_SIZE
+            table.refuse(
+                too_long,
+                Reason.WRONG_SIZE,
+                "messages: row {} is over the limit of 65,536 bytes".format,
+            )
+            texts = Column(table.spans_of(texts), texts)
         valid = np.empty(table.count, np.uint8)
         verify = native.schnorr if texts.is_matrix else native.schnorr_of
         call_in_runs(verify, texts.rows, table.fixed(given, 64), table.fixed(keys, 32), valid)
-        _forms.check(
-            valid,
-            table.nulls,
-            signatures=(given, _forms.of_compact_signature),
-            pubkeys=(keys, _forms.of_x_only_key),
-        )
-        return _verdicts(table, valid, nulls)
+        table.blank_nulls(valid)
+        forms: _forms.Columns = {
+            "pubkeys": (keys, Kind.SCHNORR_KEY),
+            "signatures": (given, Kind.SCHNORR),
+        }
+        return _verdicts(table, valid, table.explain(valid, forms))
 
     @overload
     def check_tweaks(
@@ -217,6 +281,7 @@ class Context:
         parities: NumberColumn,
         *,
         nulls: Literal["raise"] = ...,
+        errors: Literal["raise"] = ...,
     ) -> Bools: ...
     @overload
     def check_tweaks(
@@ -227,6 +292,18 @@ class Context:
         parities: NumberColumn,
         *,
         nulls: Literal["propagate"],
+        errors: Errors = ...,
+    ) -> Verdicts: ...
+    @overload
+    def check_tweaks(
+        self,
+        internal_keys: BytesColumn,
+        tweaks: BytesColumn,
+        output_keys: BytesColumn,
+        parities: NumberColumn,
+        *,
+        nulls: Nulls = ...,
+        errors: Literal["null"],
     ) -> Verdicts: ...
     def check_tweaks(
         self,
@@ -236,9 +313,10 @@ class Context:
         parities: NumberColumn,
         *,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Bools | Verdicts:
         """BIP-341: whether internal key + tweak * G is the output key, with that parity of y."""
-        native, table = self._start(nulls)
+        native, table = self._start(nulls, errors)
         internal, hashes = (
             table.read("internal_keys", internal_keys, 32),
             table.hashes("tweaks", tweaks),
@@ -256,14 +334,13 @@ class Context:
             small_numbers(numbers),
             valid,
         )
-        _forms.check(
-            valid,
-            table.nulls,
-            internal_keys=(internal, _forms.of_x_only_key),
-            output_keys=(output, _forms.of_x_only_key),
-            parities=(numbers, _forms.of_parity),
-        )
-        return _verdicts(table, valid, nulls)
+        table.blank_nulls(valid)
+        forms: _forms.Columns = {
+            "internal_keys": (internal, Kind.TWEAK_KEY),
+            "output_keys": (output, Kind.TWEAK_KEY),
+            "parities": (numbers, Kind.PARITY),
+        }
+        return _verdicts(table, valid, table.explain(valid, forms))
 
     def recover(
         self,
@@ -274,23 +351,25 @@ class Context:
         pubkeys: bool = False,
         *,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Recovered:
         """ECDSA recovery. An id is 0 to 3, not v. A wrong digest gives a wrong, valid address.
 
         Chains differ on s above n/2, so high_s has no default. libsecp256k1 accepts it here.
         """
-        native, table = self._start(nulls)
+        native, table = self._start(nulls, errors)
         hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 64)
         ids = table.numbers("recovery_ids", recovery_ids)
         columns = hashes, table.fixed(given, 64), small_numbers(ids)
-        found = _recover(native.recover, table, *columns, high_s=high_s, pubkeys=pubkeys)
-        _forms.check(
-            found.valid,
-            table.nulls,
-            signatures=(given, _forms.of_compact_signature),
-            recovery_ids=(ids, _forms.of_recovery_id),
+        rule = choose("high_s", high_s, HIGH_S)
+        valid, addresses, keys = _recover(
+            native.recover, table, *columns, rule=rule, pubkeys=pubkeys
         )
-        return found
+        forms: _forms.Columns = {
+            "signatures": (given, Kind.FOR_RECOVERY),
+            "recovery_ids": (ids, Kind.RECOVERY_ID),
+        }
+        return Recovered(valid, table.explain(valid, forms, rule), addresses, keys)
 
     def ecrecover(
         self,
@@ -299,22 +378,38 @@ class Context:
         high_s: HighS = "accept",
         pubkeys: bool = False,
         *,
+        form: Literal["rsv", "vrs", "eip2098"] = "rsv",
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Recovered:
         """Recovery from the 65 bytes that Ethereum's wallets give: r, s, and a v of 27, 28, 0 or 1.
 
+        "vrs" has the v first, and "eip2098" is 64 bytes, with the parity in the top bit of s.
         Like the precompile, it accepts a high s. A wrong digest gives a wrong, valid address.
         """
-        native, table = self._start(nulls)
-        hashes, given = table.hashes("digests", digests), table.read("signatures", signatures, 65)
+        native, table = self._start(nulls, errors)
+        kind, rule = choose("form", form, _WALLET_FORMS), choose("high_s", high_s, HIGH_S)
+        width = 64 if kind == Kind.EIP2098 else 65
+        hashes, given = (
+            table.hashes("digests", digests),
+            table.read("signatures", signatures, width),
+        )
 
         def recover(hashes: Bytes, rows: Bytes, *others: Bytes | int) -> None:
-            native.recover(hashes, rows[:, :64], _ID_OF_V.take(rows[:, 64:]), *others)
+            native.recover(hashes, *_split_wallets(rows, kind), *others)
 
-        columns = hashes, table.fixed(given, 65)
-        found = _recover(recover, table, *columns, high_s=high_s, pubkeys=pubkeys)
-        _forms.check(found.valid, table.nulls, signatures=(given, _forms.of_wallet_signature))
-        return found
+        columns = hashes, table.fixed(given, width)
+        valid, addresses, keys = _recover(recover, table, *columns, rule=rule, pubkeys=pubkeys)
+        return Recovered(
+            valid, table.explain(valid, {"signatures": (given, kind)}, rule), addresses, keys
+        )
+
+    def keccak256(self, column: BytesColumn, *, errors: Errors = "raise") -> pa.Array:
+        """Each row's Keccak-256, as binary(32). A null gives a null. Text is hex here too, so to
+        hash the text itself, cast it to binary."""
+        native, table = self._start("propagate", errors)
+        items = table.read("column", column)
+        return column_of(_hashes(native, table.spans_of(items), False), ~table.null_rows(), False)
 
     def ethereum_senders(
         self,
@@ -322,50 +417,70 @@ class Context:
         chain_id: int = 1,
         high_s: HighS = "reject",
         *,
+        hashes: bool = False,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Senders:
         """Of raw transactions, in EIP-2718 form: legacy ones, and types 1 to 4."""
-        native, table = self._start(nulls)
-        raw = table.read("transactions", transactions)
-        found = Senders(*_signers(native, raw, chain_id, choose("high_s", high_s, HIGH_S)))
-        _forms.check(found.valid, table.nulls, transactions=(raw, _forms.of_transaction))
-        return found
+        native, table = self._start(nulls, errors)
+        raw, rule = table.read("transactions", transactions), choose("high_s", high_s, HIGH_S)
+        spans = table.spans_of(raw)
+        valid, reasons, addresses = _signers(native, spans, chain_id, rule)
+        table.explain(valid, {"transactions": (raw, Kind.TRANSACTION)}, rule, reasons)
+        return Senders(valid, reasons, addresses, _hashes(native, spans, True) if hashes else None)
 
     def block_senders(
         self,
         blocks: BytesColumn,
         form: Literal["block", "body", "list"] = "block",
         chain_id: int = 1,
-        high_s: HighS = "reject",
+        high_s: HighS = "accept",
         *,
+        hashes: bool = False,
         nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Groups:
         """Of the transactions in RLP blocks, in their bodies, or in lists of transactions alone.
 
-        A row that is not of that form raises ValueError.
+        A high s is accepted, since blocks from before Homestead have some.
         """
-        native, table = self._start(nulls)
-        number, column = choose("form", form, FORMS), table.read("blocks", blocks)
+        native, table = self._start(nulls, errors)
+        number, rule = choose("form", form, FORMS), choose("high_s", high_s, HIGH_S)
+        column = table.read("blocks", blocks)
         raw, offsets, lacking = table.items_in(column, number)
-        wrong = lacking & ~table.blank_nulls()
-        if wrong.any():
-            row = int(wrong.argmax())
-            raise ValueError(
-                f"blocks: row {row} is not the RLP of a {form}{_forms.of_block(column, row)}"
-            )
+        table.refuse(
+            lacking,
+            Reason.MALFORMED,
+            lambda i: f"blocks: row {i} is not the RLP of a {form}{_forms.of_block(column, i)}",
+        )
+        valid, reasons, addresses = _signers(native, raw.spans(), chain_id, rule)
+        forms: _forms.Columns = {"blocks": (raw, Kind.TRANSACTION)}
+        table.of_items(len(raw)).explain(valid, forms, rule, reasons, "transaction")
+        digests = _hashes(native, raw.spans(), True) if hashes else None
         return Groups(
-            *_signers(native, raw, chain_id, choose("high_s", high_s, HIGH_S)), offsets, lacking
+            valid, reasons, addresses, digests, offsets, lacking, table.explain(~lacking, {})
         )
 
     def authorities(
-        self, transactions: BytesColumn, chain_id: int = 1, *, nulls: Nulls = "raise"
+        self,
+        transactions: BytesColumn,
+        chain_id: int = 1,
+        *,
+        nulls: Nulls = "raise",
+        errors: Errors = "raise",
     ) -> Groups:
         """The signers of each raw transaction's EIP-7702 authorizations. Only type 4 has any.
 
         Whether the transaction's own signature is valid makes no difference.
         """
-        native, table = self._start(nulls)
+        native, table = self._start(nulls, errors)
         raw = table.read("transactions", transactions)
-        authorizations, offsets, lacking = table.items_in(raw, 0)
-        _forms.check(~lacking, table.nulls, transactions=(raw, _forms.of_transaction))
-        return Groups(*_signers(native, authorizations, chain_id, None), offsets, lacking)
+        held, offsets, lacking = table.items_in(raw, 0)
+        malformed = lacking * np.uint8(Reason.MALFORMED)
+        why = table.explain(~lacking, {"transactions": (raw, Kind.HOLDER)}, 0, malformed)
+        valid, reasons, addresses = _signers(native, held.spans(), chain_id, None)
+        # Their rule for s is fixed, so a high one is no other form.
+        forms: _forms.Columns = {"transactions": (held, Kind.TRANSACTION)}
+        for_this_chain = reasons != Reason.WRONG_CHAIN
+        table.of_items(len(held)).explain(for_this_chain, forms, 0, reasons, "authorization")
+        return Groups(valid, reasons, addresses, None, offsets, lacking, why)

@@ -1,12 +1,9 @@
-"""Other common forms of a value. A column that is all in one is a mistake, not invalid rows.
+"""Values in another common form, which must never pass in silence. forms.h has their table."""
 
-Each function names the form of one value and its remedy, or returns None.
-"""
-
-import re
 import warnings
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,104 +11,96 @@ from numpy.typing import NDArray
 from k1batch import _native
 from k1batch._columns import Bytes, Column, Mask
 from k1batch._constants import FORMS
-
-Form: TypeAlias = str | None
+from k1batch._results import Reason
 
 # Hostile rows could fill a shorter call, and must not be able to make it raise.
 FEWEST_ROWS_TO_REFUSE = 16
 
-_HEX = re.compile(rb"(0[xX]|\\x)?[0-9a-fA-F]{32,}")
+_ROWS_AT_ONCE = 16384
 
 
-def _is_der(value: bytes) -> bool:
-    return len(value) >= 8 and value[0] == 0x30 and value[1] == len(value) - 2 and value[2] == 2
+class Kind(IntEnum):
+    """What a column should hold. forms.cpp has the same numbers."""
+
+    KEY = 0
+    SCHNORR_KEY = 1
+    TWEAK_KEY = 2
+    RECOVERY_ID = 3
+    PARITY = 4
+    TRANSACTION = 5
+    HOLDER = 6
+    DER = 7
+    DER_LAX = 8
+    COMPACT = 9
+    FOR_RECOVERY = 10
+    SCHNORR = 11
+    RSV = 12
+    VRS = 13
+    EIP2098 = 14
 
 
-def of_key(value: bytes) -> Form:
-    return {
-        32: "an x alone: put 02 or 03 before it, for an even or odd y",
-        64: "x and y with no first byte: put 04 before it",
-    }.get(len(value))
+Columns = dict[str, tuple[Column | NDArray[Any], Kind]]
 
 
-def of_x_only_key(value: bytes) -> Form:
-    if len(value) == 34 and value.startswith(b"\x51\x20"):
-        return "a Taproot output script: drop the 5120 before the key"
-    return "a whole key: keep only the 32 bytes of x" if len(value) in (33, 64, 65) else None
+@dataclass
+class Sighting:
+    """The rows of one column that are in one form."""
+
+    column: str
+    sentence: str
+    can_mislead: bool
+    first: int
+    count: int = 0
 
 
-def of_compact_signature(value: bytes) -> Form:
-    if _is_der(value) or _is_der(value[:-1]):
-        return 'DER: give r and s as 64 bytes, or to verify_ecdsa pass encoding="der"'
-    remedy = "keep only r and s, or for Ethereum call ecrecover"
-    return f"65 bytes, with a v or a sighash type: {remedy}" if len(value) == 65 else None
+def _part(column: Column | NDArray[Any], first: int, last: int) -> Column:
+    if isinstance(column, Column):
+        return Column(column.spans_between(first, last), column)
+    numbers = column[first:last]
+    numbers = np.where((numbers >= 0) & (numbers < 2**63), numbers, 4)  # Which is just invalid.
+    return Column(numbers.astype(np.uint64)[:, np.newaxis].view(np.uint8))
 
 
-def of_wallet_signature(value: bytes) -> Form:
-    if len(value) == 65 and value[64] >= 35:
-        return "a signature with the v of EIP-155, or with its id first: call recover"
-    return "64 bytes, with no v: call recover" if len(value) == 64 else None
+def find(columns: Columns, high_s: int, pending: Mask, reasons: Bytes) -> list[Sighting]:
+    """Among the pending rows. One in another form is no longer pending, and gets its reason."""
+    found: dict[tuple[str, str], Sighting] = {}
+    for first in range(0, len(pending), _ROWS_AT_ONCE):
+        rows = slice(first, min(first + _ROWS_AT_ONCE, len(pending)))
+        for name, (column, kind) in columns.items():
+            if not pending[rows].any():
+                break
+            part = _part(column, rows.start, rows.stop)
+            for sentence, can_mislead, count, row in _native.find_forms(
+                kind, high_s, part.spans(), pending[rows], reasons[rows], Reason.OTHER_FORM
+            ):
+                new = Sighting(name, sentence, can_mislead, first + row)
+                found.setdefault((name, sentence), new).count += count
+    return list(found.values())
 
 
-def of_der_signature(value: bytes) -> Form:
-    if _is_der(value):
-        return None
-    if _is_der(value[:-1]):
-        return "DER with a byte after it, such as a sighash type: drop that byte"
-    return 'not DER: pass r and s with encoding="compact"' if len(value) in (64, 65) else None
-
-
-def of_recovery_id(value: int) -> Form:
-    if value >= 35:
-        return "the v of EIP-155: subtract 35 and twice the chain id"
-    return "a v from 27 to 34: subtract 27, or 31 from 31 on" if value >= 27 else None
-
-
-def of_parity(value: int) -> Form:
-    if value in (2, 3, 0xC0, 0xC1):
-        return "the first byte of a key or a control block: keep only its lowest bit"
-    return None
-
-
-def of_transaction(value: bytes) -> Form:
-    if len(value) > 56 and 0xB8 <= value[0] <= 0xBB:
-        return (
-            "wrapped in an RLP string, as in a block: keep only its content, or call block_senders"
-        )
-    return "32 bytes, as an id is: give the signed transaction itself" if len(value) == 32 else None
+def report(sightings: list[Sighting], rows: int, unit: str = "row") -> None:
+    """Raises or warns, if there are any. `rows` leaves out the nulls."""
+    if not sightings:
+        return
+    count = sum(each.count for each in sightings)
+    misleading = [each for each in sightings if each.can_mislead]
+    is_most = rows >= FEWEST_ROWS_TO_REFUSE and 2 * count > rows
+    named = max(sightings if is_most else misleading or sightings, key=lambda each: each.count)
+    message = (
+        f"{named.column}: {count} of {rows} {unit}s are in another form. For example, {unit} "
+        f'{named.first} {named.sentence}. To get nulls for them instead, pass errors="null"'
+    )
+    if is_most or misleading:
+        raise ValueError(message)
+    warnings.warn(message, stacklevel=4)
 
 
 def of_block(blocks: Column, row: int) -> str:
     """The end of a sentence about a row that is not of the form that was named."""
-    span, count = blocks.spans()[row : row + 1], np.empty(1, np.int64)
+    span, count = blocks.spans_between(row, row + 1), np.empty(1, np.int64)
     for name, number in FORMS.items():
         if _native.count_items(span, 1, number, count) == 1:
             return f', but of a {name}: pass form="{name}"'
-    return ", but hex in bytes: pass it as text" if _HEX.fullmatch(blocks[row]) else ""
-
-
-def _form(value: Any, form_of: Callable[[Any], Form]) -> Form:  # noqa: ANN401
-    if not isinstance(value, bytes):
-        return form_of(int(value)) if abs(value) != np.inf else None
-    return (
-        "hex in bytes: pass it as text, or decode it" if _HEX.fullmatch(value) else form_of(value)
-    )
-
-
-def check(
-    valid: Bytes | Mask,
-    nulls: Mask | None,
-    **columns: tuple[Column | NDArray[Any], Callable[[Any], Form]],
-) -> None:
-    """Raises or warns if no row is valid, and all the values of some column are in another form."""
-    if len(valid) == 0 or valid[0] or valid.any():
-        return
-    rows = range(len(valid)) if nulls is None else np.flatnonzero(~nulls).tolist()
-    for name, (column, form_of) in columns.items():
-        forms = (_form(column[row], form_of) for row in rows)
-        if (first := next(forms, None)) is None or not all(forms):
-            continue
-        message = f"{name}: every row is in another form. The first is {first}"
-        if len(rows) >= FEWEST_ROWS_TO_REFUSE:
-            raise ValueError(message)
-        warnings.warn(message, stacklevel=3)
+    one: Columns = {"": (Column(span), Kind.TRANSACTION)}
+    found = find(one, 0, np.ones(1, np.bool_), np.full(1, Reason.MALFORMED, np.uint8))
+    return "".join(f". It {each.sentence}" for each in found if "hex" in each.sentence)

@@ -22,7 +22,7 @@ class Error(RuntimeError):
 
 
 class Reason(IntEnum):
-    """Why a transaction has no sender, or an authorization no authority."""
+    """Why a row is invalid or null. Those from NULL on are not among k1batch.h's."""
 
     NONE = 0
     MALFORMED = 1
@@ -34,13 +34,26 @@ class Reason(IntEnum):
     HIGH_S = 6
     """Blocks from before Homestead allow it: pass high_s="accept" for those."""
     LAST_NONCE = 7
+    NULL = 128
+    NOT_HEX = 129
+    WRONG_SIZE = 130
+    """Of a digest, a tweak or a message."""
+    WRONG_TYPE = 131
+    OTHER_FORM = 132
+    """Another common form of the value. With errors="raise", the message names it."""
+
+
+# By Reason. Any other number has none.
+_WORDS = pa.array(
+    [{x.value: x.name.lower().replace("_", " ") for x in Reason if x}.get(i) for i in range(256)]
+)
 
 
 def _bitmap(mask: NDArray[np.bool_]) -> pa.Buffer:
     return pa.py_buffer(np.packbits(mask, bitorder="little"))
 
 
-def _column(rows: NDArray[np.uint8], valid: NDArray[np.bool_], as_hex: bool) -> pa.Array:
+def column_of(rows: NDArray[np.uint8], valid: NDArray[np.bool_], as_hex: bool) -> pa.Array:
     count, width = rows.shape
     if not as_hex:
         return pa.Array.from_buffers(pa.binary(width), count, [_bitmap(valid), pa.py_buffer(rows)])
@@ -57,6 +70,8 @@ def _column(rows: NDArray[np.uint8], valid: NDArray[np.bool_], as_hex: bool) -> 
 class _Rows:
     valid: NDArray[np.bool_]
     """False for a null row too."""
+    reasons: NDArray[np.uint8]
+    """Values of Reason."""
 
     def __bool__(self) -> bool:
         raise TypeError("a result has a verdict for each row: use .valid.all() or .valid.any()")
@@ -67,7 +82,7 @@ class _Rows:
 
 @dataclass(frozen=True, eq=False)
 class Verdicts(_Rows):
-    """What a check gives with nulls="propagate"."""
+    """What a check gives with nulls="propagate" or errors="null"."""
 
     nulls: NDArray[np.bool_]
 
@@ -83,7 +98,7 @@ class _Signers(_Rows):
 
     def to_arrow(self, *, hex: bool = False) -> pa.Array:
         """The addresses as binary(20), or as text that starts with 0x. Invalid rows are null."""
-        return _column(self.addresses, self.valid, hex)
+        return column_of(self.addresses, self.valid, hex)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +110,24 @@ class Recovered(_Signers):
         """As to_arrow, for the keys."""
         if self.pubkeys is None:
             raise ValueError("there are no keys: pass pubkeys=True to the call")
-        return _column(self.pubkeys, self.valid, hex)
+        return column_of(self.pubkeys, self.valid, hex)
 
 
 @dataclass(frozen=True, eq=False)
 class Senders(_Signers):
-    reasons: NDArray[np.uint8]
-    """Values of Reason. A null row is MALFORMED."""
+    hashes: NDArray[np.uint8] | None
+    """Of shape (n, 32), if they were asked for."""
+
+    def _columns(self, as_hex: bool) -> dict[str, pa.Array]:
+        columns = {"sender": self.to_arrow(hex=as_hex), "reason": _WORDS.take(self.reasons)}
+        if self.hashes is None:
+            return columns
+        return {"hash": column_of(self.hashes, self.reasons < Reason.NULL, as_hex)} | columns
+
+    def to_table(self, *, hex: bool = False) -> pa.Table:
+        """Each transaction's `item` of the input, `hash` if that was asked for, `sender`, and in
+        words the `reason` if that is null."""
+        return pa.table({"item": np.arange(len(self)), **self._columns(hex)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +137,26 @@ class Groups(Senders):
     offsets: NDArray[np.int64]
     """Item i of the input has the rows from offsets[i] up to offsets[i + 1]."""
     nulls: NDArray[np.bool_]
-    """For each item of the input: whether it is null, or a transaction that does not decode."""
+    """For each item of the input: whether it is null, or does not decode."""
+    null_reasons: NDArray[np.uint8]
+    """For each item of the input: why."""
+
+    def to_table(self, *, hex: bool = False) -> pa.Table:
+        """The same, with each one's `index` within its item. An item in .nulls has one row, with
+        only its reason, so that it is not lost."""
+        counts = np.diff(self.offsets)
+        items = np.repeat(np.arange(len(counts)), counts)
+        indexes = np.arange(len(self)) - self.offsets[items]
+        table = pa.table({"item": items, "index": indexes, **self._columns(hex)})
+        if not self.nulls.any():
+            return table
+        lacking = {
+            "item": np.flatnonzero(self.nulls),
+            "reason": _WORDS.take(self.null_reasons[self.nulls]),
+        }
+        return pa.concat_tables([table, pa.table(lacking)], promote_options="default").sort_by(
+            "item"
+        )
 
     def to_lists(self, *, hex: bool = False) -> pa.Array:
         """A list for each item of the input, of what to_arrow gives. Null for those in .nulls."""
@@ -132,6 +177,6 @@ class Info:
     cpu_rows: int
     device_faults: int
     cpu_engine: str
-    """What judges rows on the CPU: "ifma", "avx2" or "libsecp256k1"."""
+    """What judges rows on the CPU: "ifma", "avx2", "scalar" or "libsecp256k1"."""
     cpu_faults: int
-    """Rows that failed its self-check, and went to libsecp256k1."""
+    """Rows that failed its self-check, and were judged again."""

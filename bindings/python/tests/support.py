@@ -46,7 +46,6 @@ CONTAINERS = {
     "bytearrays": lambda items: tuple(map(bytearray, items)),
     "objects": lambda items: np.array(items, object),
     "objects, reversed": lambda items: np.array(items[::-1], object)[::-1],
-    "void": if_alike(lambda items: np.array(items, f"V{len(items[0])}")),
     "matrix": if_alike(matrix),
     "Fortran order": if_alike(lambda items: np.asfortranarray(matrix(items))),
     "every other row": if_alike(lambda items: matrix(items).repeat(2, axis=0)[::2]),
@@ -60,6 +59,7 @@ CONTAINERS = {
         lambda items: pa.array(items[:1] + items, pa.binary(len(items[0])))[1:]
     ),
     "Polars": lambda items: pl.concat([pl.Series(items[:9]), pl.Series(items[9:])], rechunk=False),
+    "Polars, objects": lambda items: pl.Series(list(map(bytearray, items)), dtype=pl.Object),
     "Polars, arrays": if_alike(lambda items: pl.Series(matrix(items))),
     "pandas": pd.Series,
     "pandas, Arrow": lambda items: pd.Series(items, dtype="binary[pyarrow]"),

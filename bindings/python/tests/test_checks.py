@@ -66,10 +66,11 @@ def test_recovered_keys_verify_under_the_same_rule(context):
     table = load("recover")
     rows = table["digest"], table["signature"]
     lenient = context.recover(*rows, table["recovery_id"], high_s="accept", pubkeys=True)
-    strict = context.recover(*rows, table["recovery_id"], high_s="reject")
+    strict = context.recover(*rows, table["recovery_id"], high_s="reject", errors="null")
     assert 0 < strict.valid.sum() < lenient.valid.sum()
     assert (context.verify_ecdsa(*rows, lenient.pubkeys, high_s="accept") == lenient.valid).all()
-    assert (context.verify_ecdsa(*rows, lenient.pubkeys, high_s="reject") == strict.valid).all()
+    verdicts = context.verify_ecdsa(*rows, lenient.pubkeys, high_s="reject", errors="null")
+    assert (verdicts.valid == strict.valid).all()
 
 
 def test_the_rule_for_high_s_has_no_default(context):
@@ -82,60 +83,6 @@ def test_a_result_has_no_truth_value(context):
     for result in (context.ethereum_senders([b""]), context.recover([], [], [], "accept")):
         with pytest.raises(TypeError, match="valid.all"):
             bool(result)
-
-
-def der(signature):
-    return b"\x30\x44\x02\x20" + signature[:32] + b"\x02\x20" + signature[32:]
-
-
-def as_hex(value):
-    return value.hex().encode()
-
-
-CALLS = {
-    "ecdsa": lambda c, t: c.verify_ecdsa(t["digest"], t["signature"], t["pubkey"], "accept", "der"),
-    "recover": lambda c, t: c.recover(
-        t["digest"], t["signature"], t["recovery_id"], "accept"
-    ).valid,
-    "schnorr": lambda c, t: c.verify_schnorr(t["message"], t["signature"], t["pubkey"]),
-    "tweak": lambda c, t: c.check_tweaks(
-        t["internal_key"], t["tweak"], t["output_key"], t["parity"]
-    ),
-    "ethereum": lambda c, t: c.ethereum_senders(t["transaction"]).valid,
-}
-
-
-@pytest.mark.parametrize(
-    ("kind", "column", "change", "form"),
-    [
-        ("recover", "recovery_id", lambda id_: id_ + 27, "subtract 27"),
-        ("recover", "recovery_id", lambda id_: id_ + 35 + 2 * 11155111, "EIP-155"),
-        ("recover", "signature", der, "DER"),
-        ("recover", "signature", lambda each: each + b"\x1b", "65 bytes"),
-        ("ecdsa", "signature", lambda each: each + b"\x01", "sighash"),
-        ("ecdsa", "signature", lambda _: b"\x11" * 64, "compact"),
-        ("ecdsa", "pubkey", lambda each: each[1:], "put 0"),
-        ("ecdsa", "pubkey", as_hex, "hex"),
-        ("schnorr", "signature", lambda each: each + b"\x81", "sighash"),
-        ("schnorr", "pubkey", lambda each: b"\x02" + each, "32 bytes of x"),
-        ("tweak", "output_key", lambda each: b"\x51\x20" + each, "script"),
-        ("tweak", "parity", lambda each: each + 0xC0, "lowest bit"),
-        ("ethereum", "transaction", lambda tx: b"\xb9" + len(tx).to_bytes(2) + tx, "wrapped"),
-        ("ethereum", "transaction", lambda tx: b"0x" + as_hex(tx), "hex"),
-        ("ethereum", "transaction", lambda tx: tx[-32:], "an id"),
-    ],
-)
-@pytest.mark.filterwarnings("error")
-def test_a_whole_column_in_another_form_is_named(context, kind, column, change, form):
-    table = load(kind)
-    table = keep(table, table.get("valid") or table["address"])
-    changed = table | {column: list(map(change, table[column]))}
-    with pytest.raises(ValueError, match=f"^{column[:5]}.*{form}"):
-        CALLS[kind](context, changed)
-    with pytest.warns(UserWarning, match=form):
-        assert not CALLS[kind](context, {name: x[:3] for name, x in changed.items()}).any()
-    changed[column][-1] = table[column][-1]
-    assert CALLS[kind](context, changed).sum() == 1
 
 
 @pytest.mark.filterwarnings("ignore:.*another form")
@@ -176,6 +123,9 @@ def test_malformed_values_are_invalid_rows(context):
         ({"digests": bytes(64)}, TypeError, "digests: needs a column"),
         ({"digests": np.array([bytes(32)] * 2)}, TypeError, "digests: .*dtype S.*dtype=object"),
         ({"signatures": list(np.array([bytes(64)] * 2))}, TypeError, "signatures: .*dtype S"),
+        ({"digests": np.array([bytes(32), b"1"], "V32")}, TypeError, "digests: .*dtype S and V"),
+        ({"digests": np.rec.fromarrays([[b"1" * 32] * 2])}, TypeError, "digests: .*records"),
+        ({"errors": "skip"}, ValueError, "errors"),
         ({"nulls": "skip"}, ValueError, "nulls"),
         ({"high_s": "maybe"}, ValueError, "high_s"),
     ],

@@ -1,16 +1,11 @@
-"""Nulls, results as columns, and the examples for each kind of table."""
-
-import shutil
-import subprocess
-import sys
+"""Nulls, and results as columns."""
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from support import ROOT, as_text, block_of, keep, load, matrix, well_formed_transactions
+from support import as_text, keep, load, matrix
 
 NULLABLE = {
     "list": list,
@@ -95,53 +90,3 @@ def test_addresses_that_end_in_zeros_stay_whole_in_each_table(context):
         assert pl.Series(column).to_list() == values
         frame = pd.DataFrame({"digest": digests}).assign(address=column)
         assert [None if pd.isna(x) else x for x in frame["address"]] == values
-
-
-EXAMPLES = ROOT / "examples/python"
-
-
-@pytest.mark.parametrize("library", ["polars", "pandas", "duckdb"])
-def test_an_example_adds_a_column(library, tmp_path):
-    table = load("ethereum")
-    pq.write_table(pa.table({"raw": as_text([*table["transaction"], None])}), tmp_path / "in")
-    subprocess.run(
-        [sys.executable, EXAMPLES / f"{library}_senders.py", "in", "out"], cwd=tmp_path, check=True
-    )
-    assert pq.read_table(tmp_path / "out")["sender"].to_pylist() == [
-        *as_text([x or None for x in table["address"]]),
-        None,
-    ]
-
-
-def test_the_dask_example_on_two_workers(tmp_path):
-    # Dask looks for its route to an outside address, so it gets a network with only loopback.
-    alone = [
-        "unshare",
-        "--map-root-user",
-        "--net",
-        "sh",
-        "-c",
-        'ip link set lo up && exec "$@"',
-        "-",
-    ]
-    if not shutil.which("ip") or subprocess.run([*alone, "true"], check=False).returncode != 0:
-        pytest.skip("this machine cannot make a network namespace")
-    table = well_formed_transactions()
-    (tmp_path / "in").mkdir()
-    for i in range(8):
-        blocks = {
-            "number": [3 * i, 3 * i + 1, 3 * i + 2],
-            "rlp": [None, block_of(table["transaction"][i:]), block_of([])],
-        }
-        pq.write_table(pa.table(blocks), tmp_path / f"in/{i}.parquet")
-    command = [*alone, sys.executable, EXAMPLES / "dask_senders.py", "in", "out", "--workers=2"]
-    said = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=120)
-    total = 0
-    for i in range(8):
-        found = pq.read_table(tmp_path / f"out/{i}.parquet").to_pydict()
-        senders = [x or None for x in table["address"][i:]]
-        assert found == {"number": [3 * i, 3 * i + 1, 3 * i + 2], "senders": [None, senders, []]}
-        total += len(senders)
-    # Each worker's one context has counted all the rows of its tasks.
-    counts = [int(line.split()[0]) for line in said.splitlines()]
-    assert (len(counts), sum(counts)) == (2, total)

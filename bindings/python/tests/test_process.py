@@ -132,8 +132,9 @@ def test_the_constants_are_the_headers():
     assert list(stated("BACKEND").items()) == list(_constants.BACKENDS.items())
     assert stated("ENGINE") == _constants.ENGINES
     assert stated("HIGH_S") == _constants.HIGH_S
-    assert stated("FORM") == _constants.FORMS
-    assert stated("REASON") == {each.name.lower(): each for each in k1batch.Reason}
+    forms = stated("FORM")
+    assert {x: forms.get(f"loose_{x}", forms[x]) for x in _constants.FORMS} == _constants.FORMS
+    assert stated("REASON") == {each.name.lower(): each for each in k1batch.Reason if each < 128}
     assert f"K1B_MAX_MESSAGE_SIZE {_constants.MAX_MESSAGE_SIZE}\n" in header
 
 
