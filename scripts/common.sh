@@ -70,6 +70,12 @@ configure_with_clang() {
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only $2" "${@:3}"
 }
 
+# One build serves both AddressSanitizer and the fuzzer. tests/CMakeLists.txt adds more of the
+# fuzzer's hooks to the parsers alone, since they would double the time of the arithmetic.
+configure_with_asan() {
+  configure_with_clang build/asan '-fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-coverage=inline-8bit-counters,pc-table'
+}
+
 # Copies the project to a folder, where an audit may rewrite it.
 copy_source() {
   rm -rf "$1"

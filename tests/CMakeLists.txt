@@ -154,6 +154,12 @@ add_build_test(package.Rust.alone install/test_packages.py RustAlone)
 add_build_test(install.vendored install/test_install.py Vendored)
 add_build_test(configure install/test_configure.py)
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize-coverage")
+  target_compile_options(k1batch_host PRIVATE -fsanitize-coverage=trace-cmp)
+  target_compile_options(k1batch_readers PRIVATE -fsanitize-coverage=trace-cmp)
+  target_compile_options(k1batch_cpu PRIVATE -fno-sanitize-coverage=inline-8bit-counters,pc-table)
+endif()
+
 # The fuzz targets are always compiled, and linked where the compiler has libFuzzer.
 foreach(target der files guesses rows transactions)
   add_library(k1batch_fuzz_${target} OBJECT fuzz/${target}.cpp)

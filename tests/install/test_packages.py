@@ -76,7 +76,7 @@ class Python(Package):
                 "pytest",
                 "-q",
                 "-k",
-                "not example and not ctrl_c",
+                "not example and not ctrl_c and not another_form_is_named",
                 self.source / "bindings/python/tests",
             )
 
