@@ -48,6 +48,9 @@ int show_info(const k1b_config& config) {
     }
   }
   k1batch::throw_on_error(k1b_self_test(context.get()));
+  // An engine that failed when the context opened is no longer there to fail again.
+  if (info.cpu_faults != 0 || k1batch::one_info().faults != 0)
+    throw k1batch::Error(K1B_ERROR_SELF_TEST);
   print("self-test: passed\n");
   return 0;
 }

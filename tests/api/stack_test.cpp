@@ -108,6 +108,16 @@ class Stack : public BackendTest {
           stack);
       EXPECT_EQ(valid, Bytes(all.size(), 1));
     }
+    const std::vector<k1b_bytes> items(9, k1batch::bytes_of(all[1]));
+    Bytes hashes(32 * items.size());
+    k1b_status status = K1B_ERROR_INTERNAL;
+    expect_to_fit(
+        "hashes",
+        [&] {
+          status = k1b_ethereum_hashes(context, items.size(), items.data(), {hashes.data(), 32});
+        },
+        stack);
+    EXPECT_EQ(status, K1B_OK);
   }
 
   static void expect_a_batch_to_fit(k1b_context* context) {

@@ -57,7 +57,9 @@ def _part(column: Column | NDArray[Any], first: int, last: int) -> Column:
     if isinstance(column, Column):
         return Column(column.spans_between(first, last), column)
     numbers = column[first:last]
-    numbers = np.where((numbers >= 0) & (numbers < 2**63), numbers, 4)  # Which is just invalid.
+    if numbers.dtype.kind in "fO":
+        numbers = numbers.astype(object)
+        numbers = np.where((numbers >= 0) & (numbers < 2**63), numbers, 4)  # Which is just invalid.
     return Column(numbers.astype(np.uint64)[:, np.newaxis].view(np.uint8))
 
 

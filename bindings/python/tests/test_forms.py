@@ -6,6 +6,7 @@ import warnings
 from functools import cache
 
 import k1batch
+import numpy as np
 import pytest
 from k1batch import Reason
 from support import CONTAINERS, block_of, keep, load, rlp
@@ -238,3 +239,12 @@ def test_one_authorization_in_place_of_its_transaction_raises(context):
     assert context.authorities([alone], errors="null").to_table()["reason"].to_pylist() == [
         "other form"
     ]
+
+
+@pytest.mark.parametrize("kind", [np.bool_, np.int8, np.uint64, np.float16, np.float64, object])
+def test_an_invalid_row_with_numbers_of_any_type(context, kind):
+    zeros = [bytes(32)]
+    assert not context.check_tweaks(zeros, zeros, zeros, np.array([1], kind))[0]
+    if kind is not np.bool_:
+        with pytest.warns(UserWarning, match="subtract 2"):
+            context.check_tweaks(zeros, zeros, zeros, np.array([3], kind))
