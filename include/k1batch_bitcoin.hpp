@@ -39,8 +39,7 @@ class Checker {
   [[nodiscard]] std::optional<bool> schnorr(Field<32> digest, Field<64> signature,
                                             Field<32> key) const {
     if (guess_) return guess_.schnorr(digest, signature, key);
-    return answer(k1b_schnorr_verify_one, digest.data(), digest.size(), signature.data(),
-                  key.data());
+    return answer(k1b_schnorr_verify_one, digest.data(), size_t{32}, signature.data(), key.data());
   }
   [[nodiscard]] std::optional<bool> taproot(Field<32> internal_key, Field<32> merkle_root,
                                             Field<32> output_key, bool parity) const {
