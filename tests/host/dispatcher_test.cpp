@@ -59,14 +59,9 @@ class Dispatch : public StandInTest {
     return config;
   }
 
-  static void wait_for_work_calls(int64_t count) {
-    while (stand_in().work_calls < count) std::this_thread::sleep_for(100us);
-  }
-
   // Holds the device, and every small slot with a blocking call. Later requests have to wait.
   static std::vector<std::future<k1b_status>> hold_small_slots(const Context& context) {
     stand_in().hung = true;
-    const int64_t before = stand_in().work_calls;
     std::vector<std::future<k1b_status>> callers;
     while (callers.size() < small_slots()) {
       callers.push_back(std::async(std::launch::async, [&] {
@@ -74,7 +69,7 @@ class Dispatch : public StandInTest {
         return judge(context.get(), Check::kRecover, std::vector<Row>(8), K1B_HIGH_S_ACCEPT,
                      answers);
       }));
-      wait_for_work_calls(before + kWorkCalls * static_cast<int64_t>(callers.size()));
+      while (stand_in().held_queues < callers.size()) std::this_thread::sleep_for(100us);
     }
     return callers;
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -106,7 +107,12 @@ class StandInDevice final : public Device {
     ++stand_in().polls;
     Hardware::Work& work = *static_cast<Hardware::Work*>(queue);
     if (work.empty()) count_call();
-    if (stand_in().hung) return false;
+    if (stand_in().hung) {
+      const std::lock_guard lock(mutex_);
+      held_.insert(queue);
+      stand_in().held_queues = held_.size();
+      return false;
+    }
     if (work.empty()) return true;
     for (const auto& each : std::exchange(work, {})) each();
     return false;
@@ -139,6 +145,8 @@ class StandInDevice final : public Device {
 
   // So small that a few hundred rows make several chunks.
   Properties properties_ = {"stand-in", 1, 12 << 20};
+  std::mutex mutex_;
+  std::set<Queue> held_;
   std::unique_ptr<Hardware> hardware_ = std::make_unique<Hardware>();
 };
 

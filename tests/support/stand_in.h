@@ -44,6 +44,7 @@ struct StandIn {
   std::atomic<int64_t> calls = 0;
   std::atomic<int64_t> work_calls = 0;  // Copies and launches.
   std::atomic<int64_t> polls = 0;
+  std::atomic<size_t> held_queues = 0;  // Those that have been polled while it was hung.
   std::atomic<int64_t> allocations = 0;
   std::atomic<int64_t> live_bytes = 0;
 
