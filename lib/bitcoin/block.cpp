@@ -30,7 +30,7 @@ constexpr std::chrono::microseconds kRowTime{20};
 constexpr std::chrono::milliseconds kFreeWaste{5};
 constexpr std::chrono::microseconds kWastePerHeldRow{2};
 
-// An honest block hardly ever has one.
+// Of rows that the vectors leave to the scalar engine. An honest block hardly ever has one.
 constexpr uint64_t kMostRareRows = 64;
 
 // One ECDSA check in 2^this is examined, since that takes an inversion.
