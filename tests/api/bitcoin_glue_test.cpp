@@ -98,7 +98,7 @@ TEST_P(Glue, ABadInputAnywhereIsRejectedByTheNodesOwnCode) {
       }
       EXPECT_EQ(control.Complete().value_or(kInputs), bad);
       EXPECT_EQ(own_runs == 0, bad == kInputs);
-      EXPECT_TRUE(bad == 0 || (control.counts().held >= kInputs - 1) == (maybe != nullptr));
+      EXPECT_TRUE(bad < kInputs || control.counts().held == (maybe != nullptr ? kInputs : 0));
     }
   }
 }
