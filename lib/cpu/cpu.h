@@ -20,7 +20,10 @@ class Cpu {
   bool has_engine() const { return engine_ != kNoEngine; }
   void give_up_engine() { engine_ = kNoEngine; }
 
-  k1b_engine engine() const { return has_engine() ? engine_.load() : last_resort::engine(); }
+  k1b_engine engine() const {
+    const k1b_engine own = engine_;  // Once, since another thread may give it up.
+    return own == kNoEngine ? last_resort::engine() : own;
+  }
 
   size_t hash_width() const { return hash_width_; }
 
