@@ -85,7 +85,7 @@ class Table:
         if _native.from_hex(spans, self._threads, starts, data, failed) < self.count:
             self.refuse(failed, Reason.NOT_HEX, complaint)
             spans[failed] = 0
-        return Column(spans, data, text.nulls)
+        return Column(spans, data)
 
     def numbers(self, name: str, given: NumberColumn) -> NDArray[Any]:
         values, nulls, misfits = numbers_of(name, given)
