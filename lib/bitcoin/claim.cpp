@@ -26,7 +26,7 @@ std::array<uint8_t, 32> tweak_of(const uint8_t* internal_key, const uint8_t* mer
 }
 
 // libsecp256k1 doubles only as often as the longest half of a multiplier has bits, where the
-// engines always take the same time. And a second x doubles a signature's rows in a multisig.
+// vectors always take the same time. And a second x doubles a signature's rows in a multisig.
 bool is_crafted(const uint8_t* digest, const Signature& signature) {
   using Number = Scalar<WideWords>;
   const U256 r = bytes_at(signature.data()).value();
