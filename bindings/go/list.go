@@ -24,11 +24,11 @@ func (e Encoded) Len() int { return len(e) }
 func (e Encoded) EncodeIndex(i int, to *bytes.Buffer) { to.Write(e[i]) }
 
 const (
-	pieceRows      = 8192 // The most of one call of the library.
+	pieceRows      = 4096 // The most of one call of the library.
 	firstRows      = 64   // Of a list whose first senders somebody waits for.
-	piecesAtOnce   = 6    // So that some are encoded while others are judged.
+	piecesAtOnce   = 16   // So that some are encoded while others are judged.
 	rowsPerEncoder = 24   // Waking a core takes about as long as encoding so many.
-	mostKeptBytes  = 64 << 20
+	mostKeptBytes  = 24 << 20
 )
 
 // EachSender encodes the transactions on all cores, into buffers that the context keeps, and calls found once
@@ -43,7 +43,7 @@ func (c *Context) EachSender(list List, chainID uint64, highS HighS, wanted func
 		return job.run(0, pieceRows)
 	}
 	// The first rows have the cores to themselves, and the pieces then grow.
-	if err := job.runPiece(0, firstRows); err != nil {
+	if err := job.runPiece(0, firstRows, 1); err != nil {
 		return err
 	}
 	return job.run(firstRows, 8*firstRows)
@@ -67,11 +67,12 @@ func (j *job) run(start, rows int) error {
 		bounds = append(bounds, start)
 	}
 	var failure atomic.Pointer[error]
-	shareOut(len(bounds)-1, piecesAtOnce, func(number int) {
+	pieces := len(bounds) - 1
+	shareOut(pieces, piecesAtOnce, func(number int) {
 		if failure.Load() != nil {
 			return
 		}
-		if err := j.runPiece(bounds[number], bounds[number+1]); err != nil {
+		if err := j.runPiece(bounds[number], bounds[number+1], lesser(pieces, piecesAtOnce)); err != nil {
 			failure.Store(&err)
 		}
 	})
@@ -81,15 +82,17 @@ func (j *job) run(start, rows int) error {
 	return nil
 }
 
-func (j *job) runPiece(from, to int) error {
+// runPiece shares the cores with so many pieces, itself included.
+func (j *job) runPiece(from, to, pieces int) error {
 	p := j.context.takePiece()
 	defer j.context.keepPiece(p)
-	p.encode(j.list, j.wanted, from, to)
-	addresses, reasons := p.addresses[:len(p.rows)], p.reasons[:len(p.rows)]
-	if err := j.context.sendersBetween(p.bytes, p.offsets, j.chainID, j.highS, addresses, reasons); err != nil {
+	encoders := lesser(divideUp(to-from, rowsPerEncoder), divideUp(runtime.GOMAXPROCS(0), pieces))
+	all := p.encode(j.list, j.wanted, from, to, encoders)
+	addresses, reasons := p.addresses[:len(all.rows)], p.reasons[:len(all.rows)]
+	if err := j.context.sendersBetween(all.buffer.Bytes(), all.offsets, j.chainID, j.highS, addresses, reasons); err != nil {
 		return err
 	}
-	for i, row := range p.rows {
+	for i, row := range all.rows {
 		j.found(row, addresses[i], reasons[i])
 	}
 	return nil
@@ -116,18 +119,16 @@ func (c *Context) SendersOf(addresses [][20]byte, list List, chainID uint64, hig
 // piece is the memory of one call of the library.
 type piece struct {
 	parts     []part
-	rows      []int // Their places in the list.
-	bytes     []byte
-	offsets   []uint64
 	addresses [pieceRows][20]byte
 	reasons   [pieceRows]Reason
 }
 
 // part is what one goroutine encodes of a piece.
 type part struct {
-	buffer     bytes.Buffer
-	rows, ends []int
-	_          [64]byte // Keeps its neighbour out of its cache line.
+	buffer  bytes.Buffer
+	offsets []uint64
+	rows    []int    // Their places in the list.
+	_       [64]byte // Keeps its neighbour out of its cache line.
 }
 
 func (c *Context) takePiece() *piece {
@@ -140,7 +141,7 @@ func (c *Context) takePiece() *piece {
 }
 
 func (c *Context) keepPiece(p *piece) {
-	size := cap(p.bytes)
+	size := 0
 	for i := range p.parts {
 		size += p.parts[i].buffer.Cap()
 	}
@@ -152,34 +153,37 @@ func (c *Context) keepPiece(p *piece) {
 	}
 }
 
-func (p *piece) encode(list List, wanted func(int) bool, from, to int) {
-	count := lesser((to-from+rowsPerEncoder-1)/rowsPerEncoder, runtime.GOMAXPROCS(0))
+// encode makes so many parts at once, and joins the others to the first.
+func (p *piece) encode(list List, wanted func(int) bool, from, to, count int) *part {
 	for len(p.parts) < count {
 		p.parts = append(p.parts, part{})
 	}
 	shareOut(count, count, func(number int) {
 		p.parts[number].encode(list, wanted, from+(to-from)*number/count, from+(to-from)*(number+1)/count)
 	})
-	p.rows, p.bytes, p.offsets = p.rows[:0], p.bytes[:0], append(p.offsets[:0], 0)
-	for i := range p.parts[:count] {
-		each := &p.parts[i]
-		for _, end := range each.ends {
-			p.offsets = append(p.offsets, uint64(len(p.bytes)+end))
-		}
-		p.rows = append(p.rows, each.rows...)
-		p.bytes = append(p.bytes, each.buffer.Bytes()...)
+	for i := 1; i < count; i++ {
+		p.parts[0].join(&p.parts[i])
 	}
+	return &p.parts[0]
 }
 
 func (p *part) encode(list List, wanted func(int) bool, from, to int) {
 	p.buffer.Reset()
-	p.rows, p.ends = p.rows[:0], p.ends[:0]
+	p.rows, p.offsets = p.rows[:0], append(p.offsets[:0], 0)
 	for row := from; row < to; row++ {
 		if wanted == nil || wanted(row) {
 			list.EncodeIndex(row, &p.buffer)
-			p.rows, p.ends = append(p.rows, row), append(p.ends, p.buffer.Len())
+			p.rows, p.offsets = append(p.rows, row), append(p.offsets, uint64(p.buffer.Len()))
 		}
 	}
+}
+
+func (p *part) join(next *part) {
+	for _, end := range next.offsets[1:] {
+		p.offsets = append(p.offsets, uint64(p.buffer.Len())+end)
+	}
+	p.rows = append(p.rows, next.rows...)
+	p.buffer.Write(next.buffer.Bytes())
 }
 
 // shareOut calls work for each number below count, on up to so many goroutines. This one works too, and
@@ -207,3 +211,5 @@ func lesser(a, b int) int {
 	}
 	return b
 }
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
